@@ -1,0 +1,36 @@
+"""IDs come from content: a letter for the kind of thing, then 16 hexadecimal digits."""
+
+import hashlib
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from fractions import Fraction
+from pathlib import Path
+
+from mpeg7engine.model import VideoObject
+from mpeg7engine.packing import pack
+
+DIGITS = 16  # 64 bits: one chance in 30 million that any two of a million objects collide
+PATTERN = re.compile(rf"[vso][0-9a-f]{{{DIGITS}}}")
+
+
+def content_id(letter: str, *content: object) -> str:
+    return letter + hashlib.sha256(pack(content)).hexdigest()[:DIGITS]
+
+
+def video_id(path: Path) -> str:
+    """The same for every copy of a file."""
+    with path.open("rb") as file:
+        return "v" + hashlib.file_digest(file, "sha256").hexdigest()[:DIGITS]
+
+
+def shot_id(video: str, start: Fraction, end: Fraction) -> str:
+    return content_id("s", video, start, end)
+
+
+def with_ids(shot: str, objects: Iterable[VideoObject]) -> tuple[VideoObject, ...]:
+    """The objects in order, each under an ID that covers its shot, position and description."""
+    return tuple(
+        replace(each, id=content_id("o", shot, position, replace(each, id="")))
+        for position, each in enumerate(objects)
+    )

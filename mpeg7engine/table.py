@@ -1,0 +1,61 @@
+"""A whole library as columns: the immutable snapshot that queries and rankers read.
+
+Rows are in the order of entry. A video's shots are consecutive and in order of time; a shot's objects
+are consecutive. Removing a video leaves its rows in place, marked dead: always apply `live_*`.
+
+    videos   number, id, recorded, indexed (POSIX seconds; NaN when unknown)
+    shots    number, id, video (row), start, end, continues, segmented,
+             intensity (MotionActivity 1..5; 0 when unknown), moving (how many), first (object row), count
+    objects  number, id, shot (row), kind (index into `model.KINDS`), start, end,
+             then the columns of `ontology.measures.measure` and of `rank.features.feature_columns`
+"""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Columns = Mapping[str, NDArray[Any]]
+Rows = NDArray[np.intp]
+
+
+@dataclass(frozen=True)
+class Ragged:
+    """A run of values for each row: row `i` has `values[ends[i - 1] : ends[i]]`."""
+
+    values: NDArray[Any]
+    ends: NDArray[np.int64]
+
+    def __getitem__(self, row: int) -> NDArray[Any]:
+        return self.values[self.ends[row - 1] if row else 0 : self.ends[row]]
+
+    def starts(self, rows: Rows) -> NDArray[np.int64]:
+        return np.where(rows > 0, self.ends[rows - 1], 0)
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    generation: str  # within one generation, rows never change or move: they are only added or marked dead
+    revision: int  # rises whenever a video enters or leaves
+    videos: Columns
+    shots: Columns
+    objects: Columns
+    paths: Ragged  # per video: the bytes of its path
+    texts: Ragged  # per shot: its annotations in UTF-8, each followed by a line feed
+    tracks: Ragged  # per object: float32 keys of (seconds since the object's start, left, top, right, bottom)
+    live_videos: NDArray[np.bool_]
+
+    @cached_property
+    def live_shots(self) -> NDArray[np.bool_]:
+        return self.live_videos.take(self.shots["video"])
+
+    @cached_property
+    def live_objects(self) -> NDArray[np.bool_]:
+        return self.live_shots.take(self.objects["shot"])
+
+    def path(self, video_row: int) -> str:
+        return os.fsdecode(self.paths[video_row].tobytes())

@@ -1,0 +1,1 @@
+"""The XML Schema of our MPEG-7 profile."""
