@@ -1,0 +1,1 @@
+"""Quality and speed, measured beside peers and baselines. Run `python -m benchmarks`."""

@@ -1,0 +1,67 @@
+"""What every benchmark needs: its data, a place to work, a clock, and the form of its results."""
+
+import os
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+WORK = Path(os.environ.get("MPEG7_BENCHMARK_WORK", Path(__file__).parent / ".work"))
+MPEG7 = Path(sys.executable).with_name("mpeg7")
+
+
+class CannotRunError(Exception):
+    """Something that a benchmark needs is missing; it is skipped with this reason."""
+
+
+@dataclass(frozen=True)
+class Figure:
+    name: str
+    value: float
+    unit: str = ""
+    at_least: float | None = None
+    at_most: float | None = None
+    beside: str = ""  # the peer's or baseline's figure from the same run
+
+    def __str__(self) -> str:
+        goal = ""
+        if self.at_least is not None:
+            goal = f"at least {self.at_least:g}" + ("" if self.value >= self.at_least else ", missed")
+        if self.at_most is not None:
+            goal = f"at most {self.at_most:g}" + ("" if self.value <= self.at_most else ", missed")
+        value = f"{self.value:.3g}" if abs(self.value) < 1000 else f"{self.value:,.0f}"
+        return f"| {self.name} | {f'{value} {self.unit}'.strip()} | {goal} | {self.beside} |"
+
+
+def shared(*parts: str) -> Path:
+    folder = Path(os.environ.get("MPEG7_SHARED", Path(__file__).parents[2] / "shared"), *parts)
+    if not folder.exists():
+        raise CannotRunError(f"{folder} is missing: set MPEG7_SHARED")
+    return folder
+
+
+def seconds(work: Callable[[], object], repeats: int = 1) -> float:
+    """The median wall time."""
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return statistics.median(times)
+
+
+def command(*words: object) -> str:
+    """Run a program to its end, and give what it printed."""
+    return subprocess.run([str(w) for w in words], check=True, capture_output=True, text=True).stdout
+
+
+def peer(program: str) -> Path:
+    """A peer's program. Peers have their own environment, since PySceneDetect's OpenCV collides with ours."""
+    programs = WORK / "peers" / Path(sys.executable).parent.name
+    if not (programs / "scenedetect").exists():
+        command(sys.executable, "-m", "venv", programs.parent)
+        command(programs / "python", "-m", "pip", "install", "scenedetect>=0.7")
+    return programs / program
