@@ -1,5 +1,6 @@
 import os
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -26,3 +27,20 @@ def library(tmp_path):
 
     with Library(tmp_path / "library") as opened:
         yield opened
+
+
+@pytest.fixture
+def mpeg7(library, capsys, monkeypatch):
+    """Runs the command on the `library` fixture, in this process. Gives its status, out and err."""
+    from mpeg7engine.cli import main
+
+    monkeypatch.setenv("MPEG7_LIBRARY", str(library.path))
+
+    def run(*arguments):
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as ended:
+            main([str(each) for each in arguments])
+        out, err = capsys.readouterr()
+        return SimpleNamespace(status=ended.value.code or 0, out=out, err=err)
+
+    return run
