@@ -1,0 +1,1 @@
+"""Values to MPEG-7 and back, and validation."""
