@@ -1,5 +1,7 @@
 """The IRIs of the project's RDF, as plain text so that naming one does not import rdflib."""
 
+from mpeg7engine.ontology.words import BARE
+
 TERMS = "urn:mpeg7engine:ontology:"  # classes and properties
 DESCRIPTOR = "urn:mpeg7engine:descriptor:"
 WORD = "urn:mpeg7engine:word:"
@@ -21,6 +23,12 @@ def descriptor_iri(descriptor: str) -> str:
 def word_iri(descriptor: str, word: str) -> str:
     """`word:color-red`, `word:x-position-left`, `word:activity-high`"""
     return WORD + _hyphenated(f"{descriptor} {word}")
+
+
+def typed_word_iri(typed: str) -> str:
+    """The same for a word as an object's record lists it: `red`, `size: medium`."""
+    descriptor, _, word = typed.rpartition(": ")
+    return word_iri(descriptor or BARE[word], word)
 
 
 def relation_iri(relation: str) -> str:
