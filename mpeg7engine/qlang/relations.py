@@ -1,0 +1,112 @@
+"""Temporal and spatial relations between pairs of objects, on arrays (or scalars) that broadcast.
+
+Spans are (start, end) in seconds. A place is any mapping with the mean centre `x`, `y` and the mean box
+`left`, `top`, `right`, `bottom`, as `ontology.measures.measure` gives them; NaN is unknown.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+ALLEN = (
+    "before", "meets", "overlaps", "starts", "during", "finishes", "equals",
+    "finished by", "contains", "started by", "overlapped by", "met by", "after",
+)  # fmt: skip  # the converse of ALLEN[i] is ALLEN[-1 - i]
+TEMPORAL = (*ALLEN, "appears before", "appears after", "while")
+SPATIAL = ("left of", "right of", "above", "below", "near", "inside")
+
+TOLERANCE = 0.1  # seconds: a tracker finds and loses an object two or three frames off
+SHORT_SHARE = 0.25  # of the shorter span, at most: its start and end are never both "the same" moment
+INSTANT = 0.0005  # seconds: rounding noise, under one frame at any rate
+MARGIN = 0.02  # of the picture: a smaller difference in place is a mask's jitter
+NEAR = 0.25  # of the picture, between centres: two walkers side by side, not two sides of a street
+
+Flags = NDArray[np.bool_]
+Span = tuple[ArrayLike, ArrayLike]
+Place = Mapping[str, Any]
+
+# By how the starts compare (rows: earlier, the same, later) and how the ends compare (columns).
+_BY_ENDS = np.array(
+    [
+        [ALLEN.index(name) for name in row]
+        for row in (
+            ("overlaps", "finished by", "contains"),
+            ("starts", "equals", "started by"),
+            ("during", "finishes", "overlapped by"),
+        )
+    ],
+    np.int8,
+)
+
+
+def allen(a: Span, b: Span) -> NDArray[np.int8]:
+    """The index in `ALLEN` of the one relation that holds from `a` to `b`.
+
+    Ends within the tolerance count as the same moment, except that any real gap makes `before`: whoever
+    asks for one thing before another wants the pair that is a frame apart too.
+    """
+    tolerance = _tolerance(a, b)
+    starts, ends = np.subtract(a[0], b[0]), np.subtract(a[1], b[1])
+    found = _BY_ENDS[
+        1 + (starts > tolerance) - (starts < -tolerance), 1 + (ends > tolerance) - (ends < -tolerance)
+    ]
+    for first, second, names in ((a, b, ALLEN), (b, a, ALLEN[::-1])):
+        gap = np.subtract(second[0], first[1])
+        touching = (found == names.index("overlaps")) & (gap >= -tolerance)
+        found = np.where(touching, np.int8(names.index("meets")), found)
+        found = np.where(gap > INSTANT, np.int8(names.index("before")), found)
+    return np.asarray(found)
+
+
+def temporal(name: str, a: Span, b: Span) -> Flags:
+    if name in ("after", "appears after"):
+        return temporal(name.replace("after", "before"), b, a)
+    if name == "before":
+        return np.asarray(np.subtract(b[0], a[1]) > INSTANT)
+    if name == "appears before":
+        return np.asarray(np.subtract(b[0], a[0]) > _tolerance(a, b))
+    if name == "while":
+        shared = -gap(a, b)
+        return np.asarray((shared > INSTANT) | (shared >= _shorter(a, b)))  # a still lasts no time
+    return np.asarray(allen(a, b) == ALLEN.index(name))
+
+
+def gap(a: Span, b: Span) -> NDArray[np.float64]:
+    """Seconds from the end of the earlier span to the start of the later; negative when they overlap."""
+    return np.asarray(np.maximum(a[0], b[0]) - np.minimum(a[1], b[1]))
+
+
+def leads(name: str, a: Place, b: Place) -> list[Any]:
+    """By how much a spatial relation holds: it does where every one of these is positive."""
+    if name in ("left of", "above"):
+        axis = "x" if name == "left of" else "y"
+        return [b[axis] - a[axis] - MARGIN]
+    if name in ("right of", "below"):
+        return leads("left of" if name == "right of" else "above", b, a)
+    if name == "near":
+        return [NEAR**2 - (a["x"] - b["x"]) ** 2 - (a["y"] - b["y"]) ** 2]
+    gaps = [a["left"] - b["left"], a["top"] - b["top"], b["right"] - a["right"], b["bottom"] - a["bottom"]]
+    return [*(each + MARGIN for each in gaps), sum(gaps) - MARGIN]  # inside: enclosed, and smaller
+
+
+def spatial_lead(name: str, a: Place, b: Place) -> NDArray[Any]:
+    """Positive where the relation holds, NaN where a place is unknown."""
+    least, *others = leads(name, a, b)
+    for other in others:
+        least = np.minimum(least, other)
+    return np.asarray(least)
+
+
+def spatial(name: str, a: Place, b: Place) -> Flags:
+    """Where the relation is known to hold."""
+    return spatial_lead(name, a, b) > 0
+
+
+def _shorter(a: Span, b: Span) -> NDArray[np.float64]:
+    return np.asarray(np.minimum(np.subtract(a[1], a[0]), np.subtract(b[1], b[0])))
+
+
+def _tolerance(a: Span, b: Span) -> NDArray[np.float64]:
+    return np.asarray(np.minimum(TOLERANCE, SHORT_SHARE * _shorter(a, b)) + INSTANT)
