@@ -15,6 +15,7 @@ COMMANDS = {
     "index": "index:index",
     "list": "listing:list_things",
     "show": "listing:show",
+    "ontology": "ontology:ontology",
     "masks": "upkeep:masks",
     "remove": "upkeep:remove",
     "check": "upkeep:check",
