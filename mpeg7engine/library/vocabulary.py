@@ -52,7 +52,7 @@ class Vocabulary(Folder):
         return own_ranges(self._db) or shipped_ranges()
 
     def _adopt_ranges(self, turtle: bytes) -> str | None:
-        """Take another library's ranges, unless that would change answers here. Gives what to tell the user."""
+        """Take another library's ranges, unless that would change answers here; then say so."""
         from mpeg7engine.ontology.rdf import read_ranges
 
         offered = read_ranges(turtle)

@@ -1,0 +1,1 @@
+"""Hits, and the forms in which they leave: spreadsheet, contact sheet, clips and notebook."""

@@ -1,0 +1,27 @@
+"""How a hit is named beside its picture."""
+
+import os
+from pathlib import PureWindowsPath
+
+from mpeg7engine.records import Hit
+
+
+def readable(path: str) -> str:
+    """A path as text that can be written out, even when its bytes are not UTF-8."""
+    return os.fsencode(path).decode("utf-8", "backslashreplace")
+
+
+def file_name(path: str) -> str:
+    """The last part of a path or address from any system."""
+    return readable(PureWindowsPath(path).name)
+
+
+def clock(seconds: float) -> str:
+    """As a player shows it: 0:07.5, 1:02:07.5"""
+    minutes, tenths = divmod(round(seconds * 10), 600)
+    hours, minutes = divmod(minutes, 60)
+    return (f"{hours}:{minutes:02}" if hours else f"{minutes}") + f":{tenths / 10:04.1f}"
+
+
+def span(hit: Hit) -> str:
+    return f"{clock(hit.start)} to {clock(hit.end)}" if hit.end > hit.start else "still"
