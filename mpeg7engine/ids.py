@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import fields, replace
 from fractions import Fraction
 from pathlib import Path
 
@@ -31,6 +31,12 @@ def shot_id(video: str, start: Fraction, end: Fraction) -> str:
 def with_ids(shot: str, objects: Iterable[VideoObject]) -> tuple[VideoObject, ...]:
     """The objects in order, each under an ID that covers its shot, position and description."""
     return tuple(
-        replace(each, id=content_id("o", shot, position, replace(each, id="")))
+        replace(each, id=content_id("o", shot, position, _known(each)))
         for position, each in enumerate(objects)
     )
+
+
+def _known(described: VideoObject) -> dict[str, object]:
+    """Unknown fields are left out, so that a descriptor added to the model changes no ID."""
+    values = ((field.name, getattr(described, field.name)) for field in fields(described))
+    return {name: value for name, value in values if value is not None and name != "id"}

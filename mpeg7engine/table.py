@@ -23,6 +23,11 @@ Columns = Mapping[str, NDArray[Any]]
 Rows = NDArray[np.intp]
 
 
+def runs(firsts: NDArray[Any], counts: NDArray[Any]) -> Rows:
+    """`count` consecutive rows from each `first`, one run after another."""
+    return np.repeat(firsts - (counts.cumsum() - counts), counts) + np.arange(counts.sum())
+
+
 @dataclass(frozen=True)
 class Ragged:
     """A run of values for each row: row `i` has `values[ends[i - 1] : ends[i]]`."""
@@ -56,6 +61,21 @@ class Table:
     @cached_property
     def live_objects(self) -> NDArray[np.bool_]:
         return self.live_shots.take(self.objects["shot"])
+
+    @cached_property
+    def videos_by_path(self) -> Rows:
+        """The live ones, in an order that does not depend on when they entered."""
+        rows = np.flatnonzero(self.live_videos).tolist()
+        return np.array(sorted(rows, key=lambda row: (self.path(row), self.videos["id"][row])), np.intp)
+
+    def shots_in(self, video_rows: Rows) -> Rows:
+        owners = self.shots["video"]
+        wanted = video_rows.astype(owners.dtype)
+        first = owners.searchsorted(wanted)
+        return runs(first, owners.searchsorted(wanted, "right") - first)
+
+    def objects_in(self, shot_rows: Rows) -> Rows:
+        return runs(self.shots["first"][shot_rows], self.shots["count"][shot_rows])
 
     def path(self, video_row: int) -> str:
         return os.fsdecode(self.paths[video_row].tobytes())

@@ -1,9 +1,11 @@
 """`Library`: the one object that joins the parts. Each of its bases does one job, and delegates."""
 
-from mpeg7engine.library.intake import Intake
+from mpeg7engine.library.indexing import Indexing
+from mpeg7engine.library.upkeep import Upkeep
 
 
 class Library(
-    Intake,
+    Indexing,
+    Upkeep,
 ):
-    """A folder of indexed videos, and what its users have taught. Safe to share among threads and programs."""
+    """Indexed videos, and what their users have taught. Safe to share among threads and programs."""

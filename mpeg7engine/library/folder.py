@@ -16,6 +16,8 @@ from mpeg7engine.store import catalogue
 from mpeg7engine.store.database import FILE_NAME, Database
 from mpeg7engine.table import Rows, Table
 
+DOCUMENTS = "mpeg7"  # the folder with a folder of MPEG-7 documents for each video
+
 PathLike = str | os.PathLike[str]
 
 

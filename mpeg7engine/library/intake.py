@@ -6,14 +6,14 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from mpeg7engine.library.folder import Folder
+from mpeg7engine.library.catalogue import Catalogue
 from mpeg7engine.model import Video
 from mpeg7engine.pictures import DescribedShot
 from mpeg7engine.store import catalogue
 from mpeg7engine.store.catalogue import Stamp
 
 
-class Intake(Folder):
+class Intake(Catalogue):
     def _admit(
         self,
         video: Video,
@@ -21,8 +21,8 @@ class Intake(Folder):
         *,
         stamp: Stamp | None = None,
         replacing: Sequence[str] = (),
-    ) -> None:
-        """Store a video in place of any with its ID or an ID in `replacing`.
+    ) -> tuple[int, int]:
+        """Store a video in place of any with its ID or an ID in `replacing`. Counts its shots and objects.
 
         `stamp` links the media: give it only for a file that the owner has pointed at.
         """
@@ -44,6 +44,7 @@ class Intake(Folder):
                 for staged in stages:
                     self._db.note_change(catalogue.VIDEO, staged.video)
                     staged.swap()
+        return spool.count, spool.objects
 
     def _follow_reindex(self, video_id: str) -> None:
         pass
@@ -76,12 +77,15 @@ class Intake(Folder):
                 staged.write(stored.video, catalogue.shots(self._db, video_id))
             staged.swap()
 
-    def _sweep(self) -> None:
-        """Undo what a writer that was killed left half done."""
+    def _sweep(self) -> list[str]:
+        """Undo what a writer that was killed left half done. Gives the videos whose documents it mended."""
         from mpeg7engine.library import staging
 
+        mended = []
         with self._explained(), self._db.writing():
             for staged in staging.abandoned(self.path):
                 if staged.swapped:
                     self._rewrite_documents(staged.video)
+                    mended.append(staged.video)
                 staged.discard()
+        return mended

@@ -5,17 +5,18 @@ import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from fractions import Fraction
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
 
 from filelock import FileLock, Timeout
 
 from mpeg7engine import ids
+from mpeg7engine.library.folder import DOCUMENTS
 from mpeg7engine.model import Shot, Video
 from mpeg7engine.packing import pack, unpack
 from mpeg7engine.pictures import DescribedShot
 
-DOCUMENTS = "mpeg7"
 STAGING = "staging"
 SPOOL_MEMORY = 4 << 20  # bytes that a spool holds before it moves to disk
 
@@ -26,10 +27,15 @@ class Spool:
     def __init__(self, library: Path) -> None:
         self._file = SpooledTemporaryFile(SPOOL_MEMORY, dir=library)  # noqa: SIM115 - see `close`
         self._places: list[tuple[float, int, int]] = []
+        self.count = self.objects = 0
+        self.end = Fraction(0)
 
     def add(self, described: DescribedShot) -> None:
         offset = self._file.seek(0, 2)
         self._places.append((float(described.shot.start), offset, self._file.write(pack(described))))
+        self.count += 1
+        self.objects += len(described.shot.objects)
+        self.end = max(self.end, described.shot.end)
 
     def __iter__(self) -> Iterator[DescribedShot]:
         """In order of time."""

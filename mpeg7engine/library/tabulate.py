@@ -11,12 +11,14 @@ from numpy.typing import NDArray
 
 from mpeg7engine import ids
 from mpeg7engine.model import KINDS, VideoObject
+from mpeg7engine.ontology.measures import MEASURES_VERSION, measure
+from mpeg7engine.rank import features
 from mpeg7engine.store import catalogue, columns
 from mpeg7engine.store.catalogue import StoredShot, StoredVideo
 from mpeg7engine.store.database import Database
 from mpeg7engine.table import Ragged, Table
 
-LAYOUT = "1"  # raise it with any change to what a column holds, here, in `measure` or in `feature_columns`
+LAYOUT = f"1.{MEASURES_VERSION}.{getattr(features, 'VERSION', 0)}"  # raise the first with any change to the columns here
 BATCH = 4096  # shots and objects converted at a time: enough for NumPy, little for memory
 MOST_DEAD = 0.5  # share of removed videos past which the columns are written afresh
 
@@ -41,16 +43,13 @@ def current_table(db: Database, folder: Path) -> Table:
 
 def object_columns(objects: Sequence[VideoObject]) -> Arrays:
     """The columns that are a function of an object's description alone."""
-    from mpeg7engine.ontology.measures import measure
-    from mpeg7engine.rank.features import feature_columns
-
     return {
         "id": np.array([each.id for each in objects], _ID),
         "kind": np.array([KINDS.index(each.kind) for each in objects], np.uint8),
         "start": np.array([float(each.start) for each in objects]),
         "end": np.array([float(each.end) for each in objects]),
         **measure(objects),
-        **feature_columns(objects),
+        **features.feature_columns(objects),
     }
 
 

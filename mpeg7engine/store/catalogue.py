@@ -14,6 +14,7 @@ from typing import Any, Literal
 from mpeg7engine.model import Shot, Video, VideoObject
 from mpeg7engine.packing import pack, unpack
 from mpeg7engine.pictures import DescribedShot, ObjectPictures, ShotPictures
+from mpeg7engine.records import VideoRecord
 from mpeg7engine.store.database import Database
 
 VIDEO = "video"  # keyed by the ID of a video that entered or left
@@ -41,6 +42,17 @@ class StoredVideo:
     @property
     def linked(self) -> bool:
         return self.stamp is not None
+
+    @property
+    def record(self) -> VideoRecord:
+        video = self.video
+        duration, rate = (
+            None if each is None else float(each) for each in (video.duration, video.frame_rate)
+        )
+        return VideoRecord(
+            video.id, video.path, video.width, video.height, duration, rate,
+            video.recorded, video.timecode, video.indexed, video.extractor, self.linked,
+        )  # fmt: skip
 
 
 @dataclass(frozen=True)
