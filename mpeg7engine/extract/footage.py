@@ -29,3 +29,10 @@ class Footage:
     @property
     def start(self) -> Fraction:
         return self.times[0]
+
+
+@dataclass(frozen=True)
+class Loss:
+    """A part of a file that could not be decoded. The rest is indexed."""
+
+    message: str

@@ -1,0 +1,73 @@
+"""Which frames are decoded and which are analysed. It follows from the timeline alone, so workers agree."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mpeg7engine.extract.decode.frames import Decoding
+from mpeg7engine.extract.decode.source import Reel
+from mpeg7engine.extract.decode.timeline import Timeline
+from mpeg7engine.extract.motion.plan import analysis_rate
+from mpeg7engine.model import Preset
+
+Mask = NDArray[np.bool_]
+
+_SNAPSHOT_RATE = 1.0  # a second
+_JITTER = 0.002  # seconds; timestamps rounded to milliseconds must not fall into the interval before
+_LONGEST_STRIDE = 1.5  # analysis intervals; where I and P frames lie further apart, B frames are analysed too
+_SURPRISE = 1.6  # a P frame this much larger or smaller than the one before it may follow a cut
+_UNFILTERED_PIXELS = 1280 * 720  # from this size on, block edges vanish when the picture is reduced
+
+
+@dataclass(frozen=True, eq=False)
+class Schedule:
+    decoding: Decoding
+    analysed: Mask  # for each frame
+    snapshots: Mask
+    vectors: bool
+
+
+def schedule(reel: Reel, preset: Preset) -> Schedule:
+    timeline, rate = reel.timeline, analysis_rate(preset)
+    seconds = timeline.seconds()
+    large = reel.view.width * reel.view.height >= _UNFILTERED_PIXELS
+    if preset == "default":
+        analysed = _one_an_interval(np.ones(len(seconds), bool), seconds, rate)
+        decoding = Decoding({"skip_loop_filter": "noref"} if large else {})
+    else:
+        anchors = _anchors(timeline)
+        # Each frame lies in the run that ends with the next anchor. The last frame is always one.
+        run = np.cumsum(anchors) - anchors
+        wide = np.diff(seconds[anchors], prepend=seconds[0]) > _LONGEST_STRIDE / rate
+        analysed = _one_an_interval(anchors | wide[run], seconds, rate)
+        spare = ~anchors & ~analysed & ~_may_follow_cut(timeline, anchors)[run]
+        by_fields = reel.interlaced and reel.codec != "mpeg2video"  # a packet may be half a frame
+        options = {"flags2": "+export_mvs", **({"skip_loop_filter": "all"} if large else {})}
+        decoding = Decoding(options, None if by_fields else spare)
+    return Schedule(decoding, analysed, _one_an_interval(analysed, seconds, _SNAPSHOT_RATE), preset == "fast")
+
+
+def _one_an_interval(among: Mask, seconds: NDArray[np.float64], rate: float) -> Mask:
+    numbers = np.flatnonzero(among)
+    intervals = np.floor((seconds[numbers] + _JITTER) * rate)
+    chosen = np.zeros(len(among), bool)
+    chosen[numbers[np.diff(intervals, prepend=-np.inf) > 0]] = True
+    return chosen
+
+
+def _anchors(timeline: Timeline) -> Mask:
+    """I and P frames: those stored before every frame that is shown after them."""
+    anchors = np.zeros(len(timeline.numbers), bool)
+    anchors[np.maximum.accumulate(timeline.numbers)] = True
+    return anchors
+
+
+def _may_follow_cut(timeline: Timeline, anchors: Mask) -> Mask:
+    """For each anchor, whether its size hints at a cut among the B frames before it."""
+    packets = np.argsort(timeline.numbers)[anchors]
+    sizes, keys = timeline.sizes[packets], timeline.keys[packets]
+    before, after = np.append(sizes[:1], sizes[:-1]), np.append(sizes[1:], sizes[-1:])
+    larger = sizes > _SURPRISE * np.minimum(before, after)
+    smaller = (before > _SURPRISE * sizes) & ~np.append(False, keys[:-1])
+    return np.asarray(keys | larger | smaller)
