@@ -1,9 +1,11 @@
 """Keywords and judgements as values, and how the votes of many users become one training set."""
 
+import time
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
+from datetime import UTC, datetime, timedelta
+from functools import cached_property
 from typing import Literal, get_args
 
 from mpeg7engine.model import VideoObject
@@ -16,8 +18,10 @@ VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 Standing = Literal["confirmed", "rejected", "contested"]
 
 # Share of an object's votes that call it relevant. Between the two, users disagree too much to learn from.
-CONFIRMED_FROM = Fraction(4, 5)
-REJECTED_UP_TO = Fraction(1, 5)
+CONFIRMED_FROM = 0.8
+REJECTED_UP_TO = 0.2
+
+EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,53 +114,70 @@ class Training:
         return bool(self.positives or self.negatives)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Tally:
-    """The votes that stand on one object for one keyword."""
+    """The votes that stand on one object for one keyword, oldest first."""
 
-    votes: tuple[Vote, ...]
+    votes: Mapping[Voter, Vote]
 
     def count(self, verdict: Verdict) -> int:
-        return sum(vote.verdict == verdict for vote in self.votes)
+        return sum(vote.verdict == verdict for vote in self.votes.values())
 
-    def heard_by(self, asker: Voter) -> "Tally":
+    def heard_by(self, asker: Voter) -> tuple[Standing, Facets]:
         """The asker's own vote overrules all others in the asker's results."""
-        return Tally(tuple(vote for vote in self.votes if vote.voter == asker) or self.votes)
+        if own := self.votes.get(asker):
+            return "confirmed" if own.verdict == "relevant" else "rejected", own.facets
+        return self.standing, self.facets
 
-    @property
+    @cached_property
+    def since(self) -> tuple[int, str]:
+        first = next(iter(self.votes.values()))
+        return first.time, first.object
+
+    @cached_property
     def standing(self) -> Standing:
-        share = Fraction(self.count("relevant"), len(self.votes))
+        share = self.count("relevant") / len(self.votes)
         if share >= CONFIRMED_FROM:
             return "confirmed"
         return "rejected" if share <= REJECTED_UP_TO else "contested"
 
-    @property
+    @cached_property
     def facets(self) -> Facets:
         """Each facet's commonest mark among the majority."""
         verdict = "relevant" if self.standing == "confirmed" else "irrelevant"
-        agreeing = [vote.facets for vote in self.votes if vote.verdict == verdict]
+        agreeing = [vote.facets for vote in self.votes.values() if vote.verdict == verdict]
+        if len(set(agreeing)) == 1:
+            return agreeing[0]
         return Facets(*(_commonest([getattr(each, facet) for each in agreeing]) for facet in FACETS))
 
 
 def _commonest(marks: Sequence[Mark]) -> Mark:
-    first, *others = Counter(marks).most_common(2) or [("neutral", 0)]
+    first, *others = Counter(marks).most_common(2)
     return "neutral" if others and others[0][1] == first[1] else first[0]
 
 
-def tallies(votes: Iterable[Vote]) -> dict[tuple[str, str], Tally]:
-    """By keyword and object, with the latest vote of each voter, in the order first judged."""
-    latest: dict[tuple[str, str], dict[Voter, Vote]] = defaultdict(dict)
-    for vote in sorted(votes, key=lambda each: (each.precedence(), each.object)):
-        if vote.verdict != "withdrawn":
-            latest[vote.keyword, vote.object][vote.voter] = vote
-    return {key: Tally(tuple(each.values())) for key, each in latest.items()}
+def now() -> int:
+    return time.time_ns() // 1000
 
 
-def training(votes: Iterable[Vote], snapshots: dict[str, Snapshot], asker: Voter) -> Training:
-    """The training set in one keyword's votes."""
+def moment(microseconds: int) -> str:
+    """A vote's time in ISO 8601."""
+    return (EPOCH + timedelta(microseconds=microseconds)).isoformat(timespec="microseconds")
+
+
+def tallies(votes: Iterable[Vote]) -> dict[str, Tally]:
+    """One keyword's standing votes by object, with the latest of each voter."""
+    latest: dict[str, dict[Voter, Vote]] = defaultdict(dict)
+    for vote in sorted(votes, key=Vote.precedence):
+        latest[vote.object][vote.voter] = vote
+    return {object_id: Tally(each) for object_id, each in latest.items()}
+
+
+def training(counted: Mapping[str, Tally], snapshots: Mapping[str, Snapshot], asker: Voter) -> Training:
     examples: dict[Standing, list[Example]] = defaultdict(list)
-    for (_, object_id), everyone in tallies(votes).items():
-        tally, snapshot = everyone.heard_by(asker), snapshots[object_id]
-        examples[tally.standing].append(Example(snapshot.object, tally.facets, snapshot.embedding))
+    for object_id in sorted(counted, key=lambda each: counted[each].since):
+        standing, facets = counted[object_id].heard_by(asker)
+        snapshot = snapshots[object_id]
+        examples[standing].append(Example(snapshot.object, facets, snapshot.embedding))
     contested = frozenset(each.object.id for each in examples["contested"])
     return Training(tuple(examples["confirmed"]), tuple(examples["rejected"]), contested)

@@ -6,14 +6,14 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from mpeg7engine.library.catalogue import Catalogue
+from mpeg7engine.library.judging import Judging
 from mpeg7engine.model import Video
 from mpeg7engine.pictures import DescribedShot
 from mpeg7engine.store import catalogue
 from mpeg7engine.store.catalogue import Stamp
 
 
-class Intake(Catalogue):
+class Intake(Judging):
     def _admit(
         self,
         video: Video,
@@ -45,9 +45,6 @@ class Intake(Catalogue):
                     self._db.note_change(catalogue.VIDEO, staged.video)
                     staged.swap()
         return spool.count, spool.objects
-
-    def _follow_reindex(self, video_id: str) -> None:
-        pass
 
     def _link(self, video: Video, path: Path, stamp: Stamp) -> None:
         """Point a stored video at the file that holds it."""
