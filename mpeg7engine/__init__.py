@@ -11,11 +11,13 @@ from mpeg7engine.errors import (
     UsageError,
 )
 from mpeg7engine.library import Library
+from mpeg7engine.library.gathering import IndexingError, Outcome
 from mpeg7engine.records import Hit, ObjectRecord, ShotRecord, VideoRecord
 
 __all__ = [
     "DocumentError",
     "Hit",
+    "IndexingError",
     "Library",
     "LibraryError",
     "MediaError",
@@ -23,6 +25,7 @@ __all__ = [
     "Mpeg7Error",
     "NotFoundError",
     "ObjectRecord",
+    "Outcome",
     "QueryError",
     "ShotRecord",
     "UsageError",

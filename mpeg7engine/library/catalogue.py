@@ -41,7 +41,7 @@ class Catalogue(Vocabulary):
         )
 
     def shots(self, video: PathLike | None = None, window: slice = slice(None)) -> list[ShotRecord]:
-        """Those of one video (a path or an ID) or of all, in order of path and time; `window` takes a page."""
+        """Of one video (a path or an ID) or of all, in order of path and time; `window` takes a page."""
         table = self._table()
         return _shot_records(table, self._shot_rows(table, video)[window])
 
