@@ -45,14 +45,15 @@ def name_colors(rgb: Floats) -> Floats:
     tint = np.interp(
         hue, (-60, 0, 45, 75, 150, 200, 250, 300), (0.1, 0.11, 0.12, 0.06, 0.06, 0.14, 0.14, 0.1)
     )
+    tint *= np.interp(value, (0.2, 0.5, 0.8), (0.6, 1, 1.1))
     colored = _rise(chroma, 0.7 * tint, 1.3 * tint) * _rise(value, 0.1, 0.2)
-    black, white = 1 - _rise(value, 0.2, 0.32), _rise(value, 0.7, 0.82)
+    black, white = 1 - _rise(value, 0.22, 0.35), _rise(value, 0.71, 0.84)
 
     # Borders between hues. Dark yellow is olive, which is a green; dark magenta is purple.
     to_red = _rise(hue, -30, -16)
     to_orange = _rise(hue, 10, 20)
     to_yellow = _rise(hue, 36, 46)
-    olive = np.interp(value, (0.5, 0.8), (52, 68))
+    olive = np.interp(value, (0.5, 0.8), (52, 65))
     to_green = _rise(hue, olive - 6, olive + 6)
     to_blue = _rise(hue, 165, 185)
     to_purple = _rise(hue, 250, 268)
@@ -66,20 +67,20 @@ def name_colors(rgb: Floats) -> Floats:
     true_red = _rise(saturation, dull - 0.08, dull + 0.08)
     light = np.interp(hue, (-15, 15), (0.52, 0.72))
     pale_red = _rise(value, light - 0.08, light + 0.08)
-    true_orange = _rise(value, 0.62, 0.8) * _rise(saturation, 0.38, 0.58)
-    peach = (1 - true_orange) * _rise(value, 0.75, 0.9)
-    rosy = 1 - _rise(hue, 22, 34)
-    true_yellow = _rise(value, 0.55, 0.72) * _rise(saturation + value, 0.9, 1.15)
+    true_orange = _rise(value, 0.58, 0.76) * _rise(saturation, 0.38, 0.58)
+    peach = (1 - true_orange) * _rise(value, 0.75, 0.9) * (1 - _rise(hue, 20, 32))
+    beige = np.interp(hue, (42, 56), (1.25, 0.95))
+    true_yellow = _rise(value, 0.5, 0.68) * _rise(saturation + value, beige - 0.12, beige + 0.12)
 
     plain = {"black": black, "white": white, "gray": 1 - black - white}
     hued = {
         "red": reds * true_red,
         "orange": oranges * true_orange,
-        "yellow": yellows * true_yellow + oranges * peach * (1 - rosy) / 2,
+        "yellow": yellows * true_yellow,
         "green": to_green - to_blue,
         "blue": to_blue - to_purple,
         "purple": magentas * (1 - magenta_pink),
-        "pink": magentas * magenta_pink + reds * (1 - true_red) * pale_red + oranges * peach * rosy,
+        "pink": magentas * magenta_pink + reds * (1 - true_red) * pale_red + oranges * peach,
     }
     hued["brown"] = (1 - sum(hued.values(), np.zeros(len(rgb)))).clip(0, 1)
     return np.column_stack([plain[n] * (1 - colored) if n in plain else hued[n] * colored for n in COLORS])

@@ -26,9 +26,14 @@ AT_KNOTS = ((1, 0.8, 0.5, 0, 0, 0, 0), (0, 0, 0.5, 1, 0.5, 0, 0), (0, 0, 0, 0, 0
 # reaches further than the word, and is best at its fringe.
 HEDGED = {"very": ((0, 0.5, 0.8, 1), (0, 0, HOLDS, 1)), "slightly": ((0, 0.5, 1), (0, 1, 0.5))}
 
-# The share of an object at which a colour names it. A red car is mostly windows, tyres and shadow, while
-# nearly everything is partly black, gray or brown.
-NAMING_SHARE = dict.fromkeys(COLORS, 0.22) | {"black": 0.4, "gray": 0.4, "brown": 0.3, "white": 0.3}
+# The share of an object at which a colour names it. A red car is mostly windows, tyres and shadow, so a
+# striking colour needs little. The others come with shade, or with the ground that a mask takes in.
+NAMING_SHARE = (
+    dict.fromkeys(("red", "orange", "yellow", "purple"), 0.2)
+    | dict.fromkeys(("blue", "pink"), 0.25)
+    | dict.fromkeys(("green", "brown", "white"), 0.3)
+    | dict.fromkeys(("black", "gray"), 0.35)
+)
 
 BLOCK = 32768  # values graded at a time, so that the passes over them stay in the processor's cache
 _UNDER = np.nextafter(np.float32(HOLDS), np.float32(0))

@@ -1,9 +1,13 @@
 """How a hit is named beside its picture."""
 
 import os
+import re
 from pathlib import PureWindowsPath
+from unicodedata import normalize
 
 from mpeg7engine.records import Hit
+
+STEM_LENGTH = 48  # characters of up to four bytes; a file name has 255 bytes
 
 
 def readable(path: str) -> str:
@@ -25,3 +29,9 @@ def clock(seconds: float) -> str:
 
 def span(hit: Hit) -> str:
     return f"{clock(hit.start)} to {clock(hit.end)}" if hit.end > hit.start else "still"
+
+
+def clip_name(rank: int, total: int, hit: Hit) -> str:
+    """Sorts by rank, and is a valid name on any system: `01-race-s0123456789abcdef.mp4`"""
+    stem = re.sub(r"[\W_]+", "_", normalize("NFC", PureWindowsPath(file_name(hit.video)).stem))[:STEM_LENGTH]
+    return f"{rank:0{len(str(total))}}-{stem.strip('_')}-{hit.shot}.mp4"

@@ -33,10 +33,13 @@ def _figure(rank: int, hit: Hit, pictures_of: PicturesOf) -> str:
         f"{', '.join(telling(each.words))}</div>"
         for term, each in enumerate(hit.objects)
     )
+    picture = base64.b64encode(jpeg.getvalue()).decode()
     return (
         # The classes keep Jupyter from reading dollar signs in a file's name as mathematics.
         '<figure class="tex2jax_ignore mathjax_ignore" style="margin:0;width:288px;font-size:12px">'
-        f'<img width="288" alt="{name}" src="data:image/jpeg;base64,{base64.b64encode(jpeg.getvalue()).decode()}">'
-        f'<figcaption style="overflow-wrap:anywhere"><b title="{escape(readable(hit.video))}">{rank}. {name}</b>'
-        f"<div><code>{hit.shot}</code> {span(hit)}, score {hit.score:.2f}</div>{objects}</figcaption></figure>"
+        f'<img width="288" alt="{name}" src="data:image/jpeg;base64,{picture}">'
+        '<figcaption style="overflow-wrap:anywhere">'
+        f'<b title="{escape(readable(hit.video))}">{rank}. {name}</b>'
+        f"<div><code>{hit.shot}</code> {span(hit)}, score {hit.score:.2f}</div>{objects}"
+        "</figcaption></figure>"
     )
