@@ -30,7 +30,7 @@ SMALLEST_STEP = 1e-4  # between knots, as a share of their value; far above the 
 
 # These spread over orders of magnitude, so they are clustered as log(value + floor). Differences well
 # under the floor, which is in the descriptor's unit, are noise.
-LOG_FLOORS = {"size": 1e-4, "shape": 0.0, "speed": 0.01, "x speed": 0.01, "y speed": 0.01}
+LOG_FLOORS = {"size": 1e-4, "shape": 0.01, "speed": 0.01, "x speed": 0.01, "y speed": 0.01}
 
 # Left is a part of the picture, whatever a collection holds: a fit moves these knots only a little.
 THIRDS = np.array([0.05, 0.22, 0.38, 0.5, 0.62, 0.78, 0.95])
