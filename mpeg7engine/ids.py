@@ -8,7 +8,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from mpeg7engine.model import VideoObject
-from mpeg7engine.packing import pack
+from mpeg7engine.packing import pack, unpack
 
 DIGITS = 16  # 64 bits: one chance in 30 million that any two of a million objects collide
 PATTERN = re.compile(rf"[vso][0-9a-f]{{{DIGITS}}}")
@@ -30,9 +30,10 @@ def shot_id(video: str, start: Fraction, end: Fraction) -> str:
 
 def with_ids(shot: str, objects: Iterable[VideoObject]) -> tuple[VideoObject, ...]:
     """The objects in order, each under an ID that covers its shot, position and description."""
+    stored = (unpack(pack(each), VideoObject) for each in objects)  # so that 0 and 0.0 give one ID
     return tuple(
         replace(each, id=content_id("o", shot, position, _known(each)))
-        for position, each in enumerate(objects)
+        for position, each in enumerate(stored)
     )
 
 
