@@ -53,7 +53,7 @@ def extract_piece(
     spans: Spans | None = None,
     progress: Callable[[float], None] = lambda seconds: None,
 ) -> Iterator[DescribedShot | Loss]:
-    """`spans` are another tool's shots, to be used in place of ours. `progress` gets newly decoded seconds."""
+    """`spans` are another tool's shots, to be used in place of ours. `progress` gets decoded seconds."""
     from mpeg7engine.extract.describe import describe_shot, describe_still
     from mpeg7engine.extract.motion.search import find_motion
 

@@ -1,0 +1,67 @@
+"""Dissolves, fades and wipes.
+
+In all three, each pixel goes straight from its value in one scene to its value in another. Motion that
+replaces the scene as thoroughly sends pixels up and down on the way.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+
+from mpeg7engine.extract.decode.samples import Sample
+from mpeg7engine.extract.shots import cuts
+from mpeg7engine.extract.shots.likeness import detail, difference, extent, is_blank, unlikeness
+from mpeg7engine.extract.shots.nearby import Judged, Nearby, Transition, sliding
+
+_HALVES = (0.125, 0.25, 0.5, 1.0)  # seconds either side of the middle, for transitions of any usual length
+_CLEAR = 0.1  # seconds; a cut this close to a transition is its last or first step
+REACH = _HALVES[-1] + _CLEAR
+
+_LEAST_DIFFERENCE = 12.0  # levels between the two ends
+_LEAST_BALANCE = 0.35  # share of the way that the middle frame has come, and has still to go
+_LEAST_EXTENT = 0.8  # share of the picture; less is something that passes close to the camera
+_LEAST_UNLIKENESS = 0.45
+_TWO_SCENES = 0.8  # unlikeness beyond this is no further evidence
+# Straightness is 1 at best and about 0.65 in motion. Lost detail and unlike ends make up for some motion.
+_DIP_WEIGHT = 0.3
+_UNLIKENESS_WEIGHT = 0.3
+_LEAST_STRENGTH = 1.1
+
+
+def with_gradual(stream: Judged) -> Iterator[tuple[Sample, Transition | None]]:
+    """Keeps the cuts, and adds the best transition, if any, that has its middle at each other sample."""
+    for near in sliding(stream, REACH):
+        best = near.transitions[near.at]
+        if best is None:
+            for half in _HALVES:
+                best = _transition(near, half, _LEAST_STRENGTH if best is None else best.strength) or best
+        yield near.samples[near.at], best
+
+
+def _transition(near: Nearby, half: float, least: float) -> Transition | None:
+    samples, times, at = near.samples, near.times, near.at
+    first, last = bisect_left(times, times[at] - half), bisect_right(times, times[at] + half) - 1
+    start, middle, end = samples[first].sketch, samples[at].sketch, samples[last].sketch
+    across = difference(start, end)
+    if across < _LEAST_DIFFERENCE:
+        return None
+    come, left = difference(start, middle), difference(middle, end)
+    if min(come, left) < _LEAST_BALANCE * (come + left):
+        return None
+    strength = across / (come + left)
+    if strength + _DIP_WEIGHT / 2 + _UNLIKENESS_WEIGHT * _TWO_SCENES < least:
+        return None
+    clear = near.within(half + _CLEAR)
+    if any(near.transitions[clear.start + 1 : clear.stop]):
+        return None
+    kept = 2 * detail(middle) / (detail(start) + detail(end))
+    strength += _DIP_WEIGHT * min(max(1 - kept, 0), 0.5)
+    if strength + _UNLIKENESS_WEIGHT * _TWO_SCENES < least or extent(start, end) < _LEAST_EXTENT:
+        return None
+    unlike = unlikeness(start, end)
+    strength += _UNLIKENESS_WEIGHT * min(unlike, _TWO_SCENES)
+    if unlike < _LEAST_UNLIKENESS or strength < least:
+        return None
+    around = near.within(min(half + cuts.REACH, REACH))
+    if cuts.returns(near, range(around.start, first + 1), range(last, max(around.stop, last + 1)), unlike):
+        return None
+    return Transition(strength, half, is_blank(start), is_blank(end))

@@ -1,0 +1,78 @@
+"""Whether two sketches show one scene, allowing for motion and for a change of light."""
+
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+
+from mpeg7engine.extract.decode.picture import Picture
+
+_WIDTH, _HEIGHT = 24, 16  # pixels compared
+_BLOCKS = 4  # each way; each finds its own motion
+_REACH_X, _REACH_Y = 6, 3  # pixels that a block may move: a quarter and a fifth of the picture
+_BAR = 12  # levels; a row or column no brighter than this in both is a black bar
+_NOISE = 3.0  # levels; contrast below this says nothing about the scene
+_BLANK = 12.0  # levels of standard deviation
+_MOST_GAIN = 2.5  # contrast that changes by more than this is a fade, not exposure
+_MOST_LIFT = 5.0  # times the contrast; brightness that changes by more is not exposure either
+_TINT = 0.5  # weight of a change in overall colour, which white balance can also cause
+
+
+def difference(one: Picture, other: Picture) -> float:
+    """The mean difference in levels, pixel by pixel."""
+    return cv2.norm(one, other, cv2.NORM_L1) / one.size
+
+
+def is_blank(sketch: Picture) -> bool:
+    """Whether it is all but one colour, as at the bottom of a fade."""
+    return bool(cv2.meanStdDev(sketch)[1].max() < _BLANK)
+
+
+def detail(sketch: Picture) -> float:
+    """The mean squared step between neighbouring pixels. Mixing two scenes halves it."""
+    across = cv2.norm(sketch[:, 1:], sketch[:, :-1], cv2.NORM_L2SQR)
+    return (across + cv2.norm(sketch[1:], sketch[:-1], cv2.NORM_L2SQR)) / sketch.size + _NOISE
+
+
+def extent(one: Picture, other: Picture) -> float:
+    """The share of the picture that differs."""
+    first, second = _without_bars(one, other)
+    return float((cv2.absdiff(first, second).max(axis=2) > 2 * _NOISE).mean())
+
+
+def unlikeness(one: Picture, other: Picture) -> float:
+    """What block matching leaves unexplained, as a share of the contrast. Two scenes give about 0.7."""
+    first, second = (
+        cv2.resize(each.astype(np.float32), (_WIDTH, _HEIGHT), interpolation=cv2.INTER_AREA)
+        for each in _without_bars(one, other)
+    )
+    colour, other_colour = (np.array(cv2.mean(each)[:3], np.float32) for each in (first, second))
+    first, second = first - colour, second - other_colour
+    spread, other_spread = (cv2.norm(each, cv2.NORM_L1) / each.size + _NOISE for each in (first, second))
+    level = max(spread, other_spread)
+    first *= min(level / spread, _MOST_GAIN)
+    second *= min(level / other_spread, _MOST_GAIN)
+    shift = colour - other_colour
+    brighter = float(shift.mean())
+    first += _TINT * (shift - brighter) + np.sign(brighter) * max(abs(brighter) - _MOST_LIFT * level, 0)
+    return (_unmatched(first, second) + _unmatched(second, first)) / (2 * level)
+
+
+def _without_bars(one: Picture, other: Picture) -> tuple[Picture, Picture]:
+    lit = np.maximum(one, other) > _BAR
+    rows, columns = np.flatnonzero(lit.any(axis=(1, 2))), np.flatnonzero(lit.any(axis=(0, 2)))
+    if 2 * len(rows) < one.shape[0] or 4 * len(columns) < one.shape[1]:
+        return one, other
+    inside = np.s_[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+    return one[inside], other[inside]
+
+
+def _unmatched(blocks: NDArray[Any], scene: NDArray[Any]) -> float:
+    padded = cv2.copyMakeBorder(scene, _REACH_Y, _REACH_Y, _REACH_X, _REACH_X, cv2.BORDER_REPLICATE)
+    shifts = sliding_window_view(padded.reshape(len(padded), -1), (_HEIGHT, 3 * _WIDTH))[:, ::3]
+    errors = np.abs(shifts - blocks.reshape(_HEIGHT, -1)).reshape(-1, 3 * _WIDTH)
+    count = len(errors) // _HEIGHT
+    by_block = cv2.resize(errors, (_BLOCKS, _BLOCKS * count), interpolation=cv2.INTER_AREA)
+    return float(by_block.reshape(count, -1).min(axis=0).mean())
