@@ -7,7 +7,7 @@ from fractions import Fraction
 import cv2
 import numpy as np
 
-from mpeg7engine.extract.descriptors.luv import means, merged, nearest, to_luv
+from mpeg7engine.extract.descriptors.luv import TRUE_WHITE, means, merged, nearest, to_luv
 from mpeg7engine.extract.descriptors.pixels import Array, resized
 from mpeg7engine.extract.footage import Footage
 from mpeg7engine.extract.regions import Region, measure
@@ -16,15 +16,22 @@ from mpeg7engine.extract.trajectories import CameraPath
 MOST_REGIONS = 4  # a person names few things in a backdrop
 _CELLS = 64 * 36  # a cell averages leaves and blades of grass into one colour
 _DARK = 28  # level of the brightest channel below which a cell is black
+_BAR_DARKNESS = 0.75  # share of a line's cells: a logo or a subtitle may stand in a bar
+_NARROW_BAR = 0.15  # of the picture: up to this, a bar needs no partner, as a camera trap's caption has none
 _FADED = 0.5  # of the shot's usual brightness: a dimmer frame is part of a fade
 _LIGHTNESS = 0.6  # weight of L beside U and V: sun and shade lie on one lawn
+_CHROMA = 7.0  # weight of chroma's square root: grey and dull green are two things, two greens are one
+_GREY = 6.0  # LUV units of chroma below which that root would magnify noise
 _APART = 17.0  # weighted LUV units between colours that get regions of their own
 _OUTLIERS = 0.03  # share of the cells that maximin passes over, so that a speck cannot start a cluster
+_GRADUAL = 3.5  # weighted LUV units over two cells: a softer border is a gradient, as in a clear sky
+_LEAST_BORDER = 12  # cells a frame: a shorter border is too little to judge by
 _MOST_COLORS = 6
 _ROUNDS = 4
 _LEAST_PART = 0.025  # of the picture: a smaller patch belongs to no region
 _LEAST_REGION = 0.06  # of the picture, on average over the shot
 _LEAST_SHOWN = 0.12  # of the picture: a region that large counts even when a pan shows it briefly
+_SAME_HEIGHT = 0.3  # share of the shorter patch's height that two patches of one region have in common
 _SMOOTHING = (5, 5)  # cells that vote on the colour of the one in their middle
 
 
@@ -78,26 +85,28 @@ def _lit(brightness: Array) -> Array:
 
 
 def _inside_bars(brightness: Array) -> Array:
-    """False on black bars. They come in equal pairs, which tells them from a night sky."""
+    """False on black bars. They are narrow or come in pairs, which tells them from a night sky."""
     dark = (brightness <= _DARK).mean(axis=0)
     inside = np.ones(dark.shape, bool)
     for shares, lines in ((dark.mean(axis=1), inside), (dark.mean(axis=0), inside.T)):
-        shown = shares < 0.75  # a logo or a subtitle may stand in a bar
-        before, after = int(shown.argmax()), int(shown[::-1].argmax())
-        if before and after:
-            limit = 2 * min(before, after)
-            # One line more, which the bar partly covers.
-            lines[: min(before, limit) + 1] = lines[-min(after, limit) - 1 :] = False
+        shown = shares < _BAR_DARKNESS
+        widths = int(shown.argmax()), int(shown[::-1].argmax())
+        for width, from_edge in zip(widths, (lines, lines[::-1]), strict=True):
+            bar = width if width <= _NARROW_BAR * len(lines) else min(width, 2 * min(widths))
+            if bar:
+                from_edge[: bar + 1] = False  # one line more, which the bar partly covers
     return inside
 
 
 def _color_maps(pictures: Array, free: Array) -> list[Array]:
     """For each frame, the cluster of every cell."""
-    colors = to_luv(pictures.reshape(-1, 3))
+    colors = to_luv(pictures.reshape(-1, 3), TRUE_WHITE)
     colors[0] *= _LIGHTNESS
+    colors[1:] *= _CHROMA / np.sqrt(np.sqrt(colors[1] ** 2 + colors[2] ** 2) + _GREY)
     places = np.flatnonzero(free)
     centres = _clusters(colors.take(places[:: len(places) // 1500 | 1], axis=1))
-    members = nearest(colors, centres).astype(np.uint8) * (free.ravel() * np.uint8(255))
+    members = _without_gradients(nearest(colors, centres), colors, free)
+    members = members.astype(np.uint8) * (free.ravel() * np.uint8(255))
     maps = []
     for frame in members.reshape(-1, *free.shape).swapaxes(0, 1):
         # A vote holds its cluster in the low bits, so the largest names the winner. No vote: cluster 7.
@@ -116,10 +125,35 @@ def _clusters(colors: Array) -> Array:
         seeds.append(seed)
         distances = np.minimum(distances, ((colors - colors[:, seed, None]) ** 2).sum(axis=0))
         seed = int(np.argsort(distances, kind="stable")[farthest])
-    centres = colors[:, seeds]
+    centres, masses = colors[:, seeds], np.vstack([colors, np.ones_like(colors[0])])
     for _ in range(_ROUNDS):
-        centres, sizes = means(colors, nearest(colors, centres))
+        centres, sizes = means(masses, nearest(colors, centres))
     return merged(centres, sizes, _APART)
+
+
+def _without_gradients(members: Array, colors: Array, free: Array) -> Array:
+    """Joins the clusters between which the picture shows no edge."""
+    count = len(members)
+    clusters = np.minimum(np.arange(count) @ members, count - 1).astype(np.intp)
+    free, width = free.ravel(), free.shape[2]
+    frames = round(len(free) / _CELLS)
+    pairs, steps = [], []
+    for reach in (2, 2 * width):
+        at = np.flatnonzero((clusters[reach:] != clusters[:-reach]) & free[reach:] & free[:-reach])
+        pairs.append(clusters[at] * count + clusters[at + reach])
+        steps.append(np.sqrt(((colors.take(at, axis=1) - colors.take(at + reach, axis=1)) ** 2).sum(axis=0)))
+    lengths, soft = (
+        np.bincount(np.concatenate(pairs), weights, count**2).reshape(count, count)
+        for weights in (None, np.concatenate(steps) < _GRADUAL)
+    )
+    lengths, soft = lengths + lengths.T, soft + soft.T
+    groups = np.arange(count)
+    for one, other in np.argwhere((lengths >= 2 * _LEAST_BORDER * frames) & (2 * soft > lengths)):
+        groups[groups == groups[other]] = groups[one]
+    joined: Array = np.minimum(
+        (np.flatnonzero(np.bincount(groups))[:, None] == groups).astype(np.float32) @ members, 1
+    )
+    return joined
 
 
 def _patches(frame: int, colors: Array, inside: Array) -> list[_Patch]:
@@ -138,22 +172,23 @@ def _patches(frame: int, colors: Array, inside: Array) -> list[_Patch]:
 def _followed(
     patches: list[_Patch], camera: CameraPath, slots: Sequence[int], shape: tuple[int, ...]
 ) -> list[Array]:
-    """(frames, height, width) masks. Patches of a colour are one region when they lie at the same height in
-    the scene: sky on both sides of a tree is one, and blue water under it another."""
-    _, height, _ = shape
-    regions: list[tuple[int, list[float], Array]] = []
+    """(frames, height, width) masks. Patches of a colour are one region when they lie at the same height,
+    in the picture or in the scene: sky on both sides of a tree is one, and blue water under it another."""
+    regions: list[tuple[int, Array, Array]] = []
     for patch in sorted(patches, key=lambda each: -np.count_nonzero(each.cells)):
-        tilt = camera.shifts[slots[patch.frame], 1] * height
-        top, bottom = patch.top + tilt, patch.bottom + tilt
+        tilts = np.array([0, camera.shifts[slots[patch.frame], 1] * shape[1]])
+        top, bottom = patch.top + tilts, patch.bottom + tilts
         for color, extent, mask in regions:
-            shared = min(bottom, extent[1]) - max(top, extent[0])
-            if color == patch.color and shared > 0.3 * min(bottom - top, extent[1] - extent[0]):
-                extent[:] = min(top, extent[0]), max(bottom, extent[1])
+            if color != patch.color:
+                continue
+            shared = np.minimum(bottom, extent[1]) - np.maximum(top, extent[0])
+            if (shared > _SAME_HEIGHT * np.minimum(bottom - top, extent[1] - extent[0])).any():
+                extent[:] = np.minimum(top, extent[0]), np.maximum(bottom, extent[1])
+                mask[patch.frame] |= patch.cells
                 break
         else:
-            mask = np.zeros(shape, bool)
-            regions.append((patch.color, [top, bottom], mask))
-        mask[patch.frame] |= patch.cells
+            regions.append((patch.color, np.array([top, bottom]), np.zeros(shape, bool)))
+            regions[-1][2][patch.frame] = patch.cells
     return [mask for _, _, mask in regions]
 
 

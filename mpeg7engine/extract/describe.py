@@ -25,7 +25,7 @@ from mpeg7engine.model import SPACE_DIGITS, Preset, Shot, Track, VideoObject
 from mpeg7engine.pictures import DescribedShot, ObjectPictures, Outline, ShotPictures
 
 STILL_SIDE = 640  # pixels: a larger still is shrunk to this, which no descriptor can tell
-STILL_PIXELS = 4096  # clustered for a still's dominant colours: a share is then good to a quarter of a step
+STILL_PIXELS = 2**15  # clustered for a still's dominant colours; more would not change a share
 _BACKDROP = 224  # the grey level shown behind a cut-out, on which both white and black things stand out
 _VIEWS = 3
 _COLOR_TEST_FRAMES = 3

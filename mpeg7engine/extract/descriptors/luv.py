@@ -16,25 +16,27 @@ _XYZ = np.array(
 )
 # Linear RGB to 4X, 9Y and X + 15Y + 3Z: the numerators of u' and v', and their denominator.
 _RATIOS = (np.array([[4, 0, 0], [0, 9, 0], [1, 15, 3]]) @ _XYZ).astype(np.float32)
-_WHITE = (_RATIOS[:2].sum(axis=1) / _RATIOS[2].sum())[:, None]
+TRUE_WHITE = (_RATIOS[:2].sum(axis=1) / _RATIOS[2].sum())[:, None]  # with it, a grey has no chroma
+# The reference takes its white from illuminant C, which is not that of its primaries. Its clusters follow.
+REFERENCE_WHITE = np.array([[4 * 0.982], [9.0]], np.float32) / (0.982 + 15 + 3 * 1.183)
 _DARK = 0.008856  # luminance below which lightness is linear
 
 
-def to_luv(pixels: Array) -> Array:
+def to_luv(pixels: Array, white: Array) -> Array:
     """From (n, 3) RGB."""
     parts = _RATIOS @ _LINEAR.take(pixels).T
     luminance = parts[1] / 9
     luv = np.empty_like(parts)
     luv[0] = np.where(luminance > _DARK, 116 * luminance ** (1 / 3) - 16, 903.3 * luminance)
-    luv[1:] = 13 * luv[0] * (parts[:2] / np.maximum(parts[2], 1e-9) - _WHITE)
+    luv[1:] = 13 * luv[0] * (parts[:2] / np.maximum(parts[2], 1e-9) - white)
     return luv
 
 
-def to_rgb(luv: Array) -> Array:
+def to_rgb(luv: Array, white: Array) -> Array:
     """To (n, 3) RGB, 0..255, not rounded."""
     lightness = np.maximum(luv[0], 1e-6)
     luminance = np.where(lightness > 903.3 * _DARK, ((lightness + 16) / 116) ** 3, lightness / 903.3)
-    u, v = luv[1:] / (13 * lightness) + _WHITE
+    u, v = luv[1:] / (13 * lightness) + white
     linear = np.linalg.solve(_RATIOS, 9 * luminance / v * np.stack([u, v, np.ones_like(u)]))
     return np.interp(linear.T, _LINEAR, _LEVELS)
 
@@ -42,20 +44,22 @@ def to_rgb(luv: Array) -> Array:
 def nearest(colors: Array, centres: Array) -> Array:
     """(k, n) float32: 1 where a centre is the colour's nearest."""
     # The index in the last term breaks ties, as between two halves of a cluster of one colour.
-    bias = 0.5 * (centres * centres).sum(axis=0) + np.arange(centres.shape[1], dtype=np.float32) / 64
+    bias = 0.5 * (centres * centres).sum(axis=0) + np.arange(centres.shape[1], dtype=np.float32) / 1024
     closeness = centres.T @ colors
     closeness -= bias[:, None]
-    members: Array = (closeness == closeness.max(axis=0)).astype(np.float32)
+    members: Array = np.equal(closeness, closeness.max(axis=0), out=closeness)
     return members
 
 
-def means(colors: Array, members: Array) -> tuple[Array, Array]:
-    """The (3, k) centres and the sizes of the clusters that have members."""
-    sizes = members @ np.ones(members.shape[1], np.float32)
-    sums = colors @ members.T
-    if not sizes.all():
-        sums, sizes = sums[:, sizes > 0], sizes[sizes > 0]
-    return sums / sizes, sizes
+def means(masses: Array, members: Array) -> tuple[Array, Array]:
+    """The (3, k) centres and the sizes of the clusters that have members.
+
+    `masses` is (4, n): each colour times its number of pixels, then that number.
+    """
+    sums = masses @ members.T
+    if not sums[3].all():
+        sums = sums[:, sums[3] > 0]
+    return sums[:3] / sums[3], sums[3]
 
 
 def merged(centres: Array, sizes: Array, distance: float) -> Array:
