@@ -13,10 +13,12 @@ from mpeg7engine.errors import (
 from mpeg7engine.library import Library
 from mpeg7engine.library.gathering import IndexingError, Outcome
 from mpeg7engine.records import Hit, ObjectRecord, ShotRecord, VideoRecord
+from mpeg7engine.results.hits import Hits
 
 __all__ = [
     "DocumentError",
     "Hit",
+    "Hits",
     "IndexingError",
     "Library",
     "LibraryError",

@@ -15,6 +15,7 @@ COMMANDS = {
     "index": "index:index",
     "list": "listing:list_things",
     "show": "listing:show",
+    "query": "query:query",
     "define": "keywords:define",
     "feedback": "keywords:feedback",
     "keyword": "keywords:app",

@@ -4,11 +4,11 @@ Spans are (start, end) in seconds. A place is any mapping with the mean centre `
 `left`, `top`, `right`, `bottom`, as `ontology.measures.measure` gives them; NaN is unknown.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 ALLEN = (
     "before", "meets", "overlaps", "starts", "during", "finishes", "equals",
@@ -24,7 +24,7 @@ MARGIN = 0.02  # of the picture: a smaller difference in place is a mask's jitte
 NEAR = 0.25  # of the picture, between centres: two walkers side by side, not two sides of a street
 
 Flags = NDArray[np.bool_]
-Span = tuple[ArrayLike, ArrayLike]
+Span = Sequence[Any] | Mapping[Any, Any]  # item 0 is the start, item 1 the end
 Place = Mapping[str, Any]
 
 # By how the starts compare (rows: earlier, the same, later) and how the ends compare (columns).
@@ -47,6 +47,7 @@ def allen(a: Span, b: Span) -> NDArray[np.int8]:
     Ends within the tolerance count as the same moment, except that any real gap makes `before`: whoever
     asks for one thing before another wants the pair that is a frame apart too.
     """
+    a, b = (a[0], a[1]), (b[0], b[1])
     tolerance = _tolerance(a, b)
     starts, ends = np.subtract(a[0], b[0]), np.subtract(a[1], b[1])
     found = _BY_ENDS[
@@ -65,6 +66,7 @@ def temporal(name: str, a: Span, b: Span) -> Flags:
         return temporal(name.replace("after", "before"), b, a)
     if name == "before":
         return np.asarray(np.subtract(b[0], a[1]) > INSTANT)
+    a, b = (a[0], a[1]), (b[0], b[1])
     if name == "appears before":
         return np.asarray(np.subtract(b[0], a[0]) > _tolerance(a, b))
     if name == "while":

@@ -1,0 +1,146 @@
+"""Which objects a description holds for, and how well."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, reduce
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mpeg7engine.ontology import fuzzy
+from mpeg7engine.ontology.fuzzy import HOLDS
+from mpeg7engine.ontology.ranges import Ranges
+from mpeg7engine.qlang.lexicon import fold
+from mpeg7engine.qlang.syntax import AllOf, AnyOf, Description, Leaf, Like, Name, Not, Phrase, Word
+from mpeg7engine.qlang.truth import Truth, truth_of
+from mpeg7engine.rank.taught import Taught
+from mpeg7engine.table import Rows, Table
+
+Grades = NDArray[np.float32]
+
+UNTAUGHT = 0.99  # scales an untaught alternative's membership, so that a confirmed object stays ahead of it
+
+
+@dataclass(frozen=True)
+class Meanings:
+    """Where the leaves of a description get their meaning. Keywords are asked for by folded name."""
+
+    ranges: Ranges
+    definition: Callable[[str], Description]
+    taught: Callable[[str], Taught | None]
+    like: Callable[[str], Taught]
+    phrase: Callable[[str], Grades]
+    accepted_only: bool = False
+
+
+class Matcher:
+    """Judges descriptions for one query, asking for each keyword, example and phrase once."""
+
+    def __init__(self, table: Table, meanings: Meanings) -> None:
+        self.table = table
+        self.ranges = meanings.ranges
+        self.accepted_only = meanings.accepted_only
+        self.definition = meanings.definition
+        self.taught = cache(meanings.taught)
+        self._like = cache(meanings.like)
+        self._phrase = cache(meanings.phrase)
+        self._keywords: dict[tuple[str, bool], Truth] = {}
+        self._learned: dict[str, bool] = {}
+
+    def truth(self, description: Description, negated: bool = False) -> Truth:
+        """For every row of the table, dead ones too."""
+        return truth_of(description, self._leaf_truth, negated)
+
+    def _leaf_truth(self, leaf: Leaf, negated: bool) -> Truth:
+        objects = self.table.objects
+        if isinstance(leaf, Word):
+            holds = fuzzy.holds(self.ranges, objects, None, leaf.descriptor, leaf.word, leaf.hedge)
+            return Truth(holds, holds | fuzzy.unknown(objects, None, leaf.descriptor))
+        if isinstance(leaf, Phrase):
+            grades = self._phrase(leaf.text)
+            return Truth(grades >= HOLDS, ~(grades < HOLDS))
+        if isinstance(leaf, Name):
+            key = (fold(leaf.name), negated)
+            if key not in self._keywords:
+                defined, taught = self.truth(self.definition(key[0]), negated), self.taught(key[0])
+                self._keywords[key] = self._marked(defined, taught, self.accepted_only) if taught else defined
+            return self._keywords[key]
+        everything = Truth.of(np.ones(len(objects["id"]), bool))
+        if isinstance(leaf, Like):  # an example only orders, but "not like" must have something to leave
+            return self._marked(everything, self._like(leaf.object_id), negated or self.accepted_only)
+        return everything
+
+    def _marked(self, defined: Truth, taught: Taught, accepted_only: bool) -> Truth:
+        certain, possible = defined.certain.copy(), defined.possible.copy()
+        rejected = taught.rejected
+        if accepted_only:
+            rows = np.flatnonzero(possible & self.table.live_objects)
+            rejected = np.append(rejected, rows[~taught.accepts(rows)])
+        certain[rejected] = possible[rejected] = False
+        certain[taught.confirmed] = possible[taught.confirmed] = True
+        return Truth(certain, possible)
+
+    def membership(
+        self, description: Description, rows: Rows, known: dict[str, Grades] | None = None
+    ) -> Grades:
+        """0..1, and at least `HOLDS` wherever the description certainly holds."""
+        known = {} if known is None else known  # keywords met so far, for these rows
+        match description:
+            case Word(descriptor, word, hedge):
+                return _neutral(
+                    fuzzy.membership(self.ranges, self.table.objects, rows, descriptor, word, hedge)
+                )
+            case Phrase(text):
+                return _neutral(self._phrase(text)[rows])
+            case Not(part):
+                grades = self.membership(part, rows, known)
+                return np.maximum(1 - grades * np.float32((1 - HOLDS) / HOLDS), 0)
+            case AllOf(parts) | AnyOf(parts):
+                join = np.minimum if isinstance(description, AllOf) else np.maximum
+                return reduce(join, (self.membership(part, rows, known) for part in parts))
+            case Name(name):
+                if (key := fold(name)) not in known:
+                    known[key] = self.membership(self.definition(key), rows, known)
+                    if taught := self.taught(key):
+                        known[key] = np.where(np.isin(rows, taught.rejected), 0, known[key])
+                        known[key][np.isin(rows, taught.confirmed)] = 1
+                return known[key]
+            case Like(example):
+                return self._like(example).scores(rows)
+        return np.ones(len(rows), np.float32)
+
+    def is_learned(self, description: Description) -> bool:
+        """Whether examples order what it matches."""
+        if isinstance(description, AllOf | AnyOf):
+            return any(map(self.is_learned, description.parts))
+        if isinstance(description, Name):
+            if (key := fold(description.name)) not in self._learned:
+                self._learned[key] = self.taught(key) is not None or self.is_learned(self.definition(key))
+            return self._learned[key]
+        return isinstance(description, Like)
+
+    def score(self, description: Description, rows: Rows, known: dict[str, Grades] | None = None) -> Grades:
+        """What orders matching rows: the rankers where there are any, else the membership."""
+        known = {} if known is None else known
+        if not self.is_learned(description) or isinstance(description, Like):
+            return self.membership(description, rows)
+        if isinstance(description, Name):
+            if (key := fold(description.name)) not in known:
+                taught = self.taught(key)
+                known[key] = taught.scores(rows) if taught else self.score(self.definition(key), rows, known)
+            return known[key]
+        assert isinstance(description, AllOf | AnyOf)
+        if isinstance(description, AllOf):
+            scores = [self.score(part, rows, known) for part in description.parts if self.is_learned(part)]
+            return np.asarray(reduce(np.add, scores) / len(scores))
+        best = np.zeros(len(rows), np.float32)
+        for part in description.parts:
+            weight = self.truth(part).certain[rows] * np.float32(1 if self.is_learned(part) else UNTAUGHT)
+            best = np.maximum(best, self.score(part, rows, known) * weight)
+        return best
+
+
+def _neutral(grades: Grades) -> Grades:
+    """Unknown becomes the membership that lies between holding and not holding."""
+    grades[np.isnan(grades)] = HOLDS
+    return grades
