@@ -35,7 +35,7 @@ def curves_svg(ranges: Ranges) -> str:
 def _panel(ranges: Ranges, fit: Fit) -> Iterator[str]:
     descriptor, knots = DESCRIPTORS[fit.descriptor], fit.knots
     left, top, width, height = PLOT
-    floor = knots[1] / 4 if knots[-1] > SKEWED * knots[3] else None
+    floor = knots[2] / 4 if knots[-1] > SKEWED * knots[3] else None
 
     def along(value: float) -> float:
         return value if floor is None else float(np.log(value + floor))

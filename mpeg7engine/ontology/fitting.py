@@ -35,6 +35,9 @@ LOG_FLOORS = {"size": 1e-4, "shape": 0.01, "speed": 0.01, "x speed": 0.01, "y sp
 # Left is a part of the picture, whatever a collection holds: a fit moves these knots only a little.
 THIRDS = np.array([0.05, 0.22, 0.38, 0.5, 0.62, 0.78, 0.95])
 LEEWAY = 0.04  # of the picture
+# Likewise nobody calls a thing round past the first of these eccentricities, and all call it oblong past
+# the second. A fit goes beyond them only so that no word is left nearly empty.
+SHAPE_BORDERS = (1.45, 1.9)
 
 
 class TooFewObjectsError(Mpeg7Error):
@@ -62,7 +65,10 @@ def fit_descriptor(name: str, values: NDArray[np.floating], clusters: range = CL
     to_axis, to_unit = _axis(name)
     summary = _summary(to_axis(distinct.astype(np.float64)), counts)
     found = best_partition(summary, clusters, len(usable))
-    knots = to_unit(_knots(summary, _borders(summary, found.centres)))
+    borders = _borders(summary, found.centres)
+    if name == "shape":
+        borders = _lowered(summary, borders, to_axis(np.array(SHAPE_BORDERS)))
+    knots = to_unit(_knots(summary, borders))
     if name.endswith("position"):
         knots = knots.clip(THIRDS - LEEWAY, THIRDS + LEEWAY)
     for place in range(1, len(knots)):
@@ -102,6 +108,13 @@ def _borders(summary: Floats, centres: Floats) -> tuple[float, float]:
     return float(np.clip(low, *lows)), float(np.clip(high, *highs))
 
 
+def _lowered(summary: Floats, borders: tuple[float, float], highest: Floats) -> tuple[float, float]:
+    least = END_SHARE[0]
+    low = max(min(borders[0], highest[0]), np.quantile(summary, least))
+    leaving_a_middle = np.quantile(summary, min(1, summary.searchsorted(low) / SUMMARY + least))
+    return float(low), float(max(min(borders[1], highest[1]), leaving_a_middle))
+
+
 def _knots(summary: Floats, borders: tuple[float, float]) -> Floats:
     low, high = summary.searchsorted(borders) / SUMMARY
     typical = np.quantile(summary, [low / 2, (low + high) / 2, (high + 1) / 2])
@@ -109,4 +122,4 @@ def _knots(summary: Floats, borders: tuple[float, float]) -> Floats:
 
 
 def _short(values: Floats) -> tuple[float, ...]:
-    return tuple(float(f"{value:.{DIGITS}g}") for value in values)
+    return tuple(round(float(f"{value:.{DIGITS}g}"), 10) for value in values)

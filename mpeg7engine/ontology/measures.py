@@ -8,6 +8,7 @@ color_black ... color_brown      the share of the object that has this colour
 """
 
 from collections.abc import Sequence
+from operator import itemgetter
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,10 +18,12 @@ from mpeg7engine.ontology.colors import color_shares
 from mpeg7engine.ontology.paths import laid_out, means, movements
 from mpeg7engine.ontology.words import COLORS
 
-MEASURES_VERSION = 1  # rises when an object's columns change, so that cached ones are made again
+MEASURES_VERSION = 2  # rises when an object's columns change, so that cached ones are made again
 STANDING = -1.0  # the speed of background: known, and neither slow nor fast
 CLEAR_TRAVEL = 0.06  # of the picture; a shorter displacement may be the drift of a mask, and counts for less
-FINE_CHANNELS = slice(12, 30)  # the three finest of five scales; the coarser ones answer to shading
+# The oblique channels of the three finest scales. Coarser ones answer to shading, and the level and
+# upright ones to the edges of the descriptor's own window.
+FINE_CHANNELS = itemgetter(*(6 * scale + angle for scale in (2, 3, 4) for angle in (1, 2, 4, 5)))
 BATCH = 4096  # objects; keeps the working arrays small
 
 _BOX = ("left", "top", "right", "bottom")
@@ -66,7 +69,7 @@ def _eccentricity(described: VideoObject) -> float | None:
 
 def _energy(described: VideoObject) -> float | None:
     texture = described.homogeneous_texture
-    fine = texture.energy[FINE_CHANNELS] if texture else ()
+    fine = FINE_CHANNELS(texture.energy) if texture else ()
     return sum(fine) / len(fine) if fine else None
 
 

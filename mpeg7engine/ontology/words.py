@@ -67,7 +67,7 @@ STARTERS = {
     "RedCar": "red, shape: medium or oblong, not background",
     "BlueCar": "blue, shape: medium or oblong, not background",
     "Cheetah": "color: yellow or orange or brown, shape: medium or oblong, not background",
-    "Face": "color: pink or orange or brown, shape: round or medium, size: small or medium",
+    "Face": "color: pink or orange or brown, shape: round or medium, not very large",
     "Sky": "color: blue or white, top, background",
     "Grass": "green, y position: middle or bottom, background",
     "Sea": "blue, y position: middle or bottom, background",

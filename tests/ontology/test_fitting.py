@@ -82,7 +82,7 @@ HARD = {
 }
 
 
-@pytest.mark.parametrize("name", ["speed", "texture"])
+@pytest.mark.parametrize("name", ["speed", "texture", "shape"])
 @pytest.mark.parametrize("kind", HARD)
 def test_skew_and_outliers_leave_no_word_nearly_empty_or_universal(name, kind):
     values = HARD[kind](np.random.default_rng(0))
@@ -93,6 +93,11 @@ def test_skew_and_outliers_leave_no_word_nearly_empty_or_universal(name, kind):
 def test_left_stays_left_in_a_collection_that_keeps_to_the_right():
     ranges = fitted_to("x position", np.random.default_rng(0).uniform(0.7, 0.95, COUNT))
     assert (holding(ranges, "x position", [0.25, 0.5, 0.75]) == np.eye(3)).all()
+
+
+def test_twice_as_long_as_wide_stays_oblong_among_longer_things():
+    ranges = fitted_to("shape", 1 + np.random.default_rng(0).exponential(2, COUNT))
+    assert holding(ranges, "shape", [1.1, 1.65, 2.0]).diagonal().all()
 
 
 def test_a_fit_ignores_the_order_of_rows_unknown_values_and_background():

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -7,7 +8,7 @@ from mpeg7engine import Library
 from mpeg7engine.model import ColorShare, DominantColor
 from mpeg7engine.ontology.ranges import shipped_ranges
 from mpeg7engine.ontology.rdf import read_ranges
-from mpeg7engine.ontology.words import FUZZY, STARTERS
+from mpeg7engine.ontology.words import DESCRIPTORS, FUZZY, STARTERS
 from tests.made import BLUE, GREEN, RED, SKY, TAN, add, shot, thing
 
 
@@ -90,7 +91,7 @@ SPOTTED = DominantColor((ColorShare(21, (25, 20, 11)), ColorShare(10, (4, 3, 2))
 MEANT = {
     "RedCar": [thing(RED, to=(0.55, 0.5)), thing(RED, at=(0.1, 0.5), to=(0.9, 0.5), size=(0.3, 0.1))],
     "BlueCar": [thing(BLUE, to=(0.8, 0.5), size=(0.16, 0.1))],
-    "Cheetah": [thing(TAN, to=(0.9, 0.5)), thing(dominant_color=SPOTTED, size=(0.25, 0.1))],
+    "Cheetah": [thing(TAN, to=(0.9, 0.5), size=(0.3, 0.1)), thing(dominant_color=SPOTTED, size=(0.28, 0.1))],
     "Face": [thing((224, 172, 140), size=(0.1, 0.13)), thing((120, 80, 56), size=(0.3, 0.4))],
     "Sky": [thing(SKY, at=(0.5, 0.2), size=(1, 0.4), kind="background")],
     "Grass": [thing(GREEN, at=(0.5, 0.8), size=(1, 0.4), kind="background")],
@@ -106,3 +107,11 @@ def test_each_starter_keyword_finds_its_own_kind_and_no_other(library):
     add(library, shot(thing(RED, size=(0.1, 0.1)), thing(RED, kind="background")), name="ball and wall")
     for name in STARTERS:
         assert [hit.video for hit in library.query(name)] == [f"/media/{name}"] * len(MEANT[name])
+
+
+def test_the_manual_lists_every_word_and_starter():
+    manual = (Path(__file__).parents[2] / "docs" / "ontology.md").read_text("utf-8")
+    for each in DESCRIPTORS.values():
+        assert f"| {each.name} | {', '.join(each.words)} |" in manual
+    for name, definition in STARTERS.items():
+        assert f"| {name} | `{definition}` |" in manual
