@@ -24,7 +24,7 @@ _CHROMA = 7.0  # weight of chroma's square root: grey and dull green are two thi
 _GREY = 6.0  # LUV units of chroma below which that root would magnify noise
 _APART = 17.0  # weighted LUV units between colours that get regions of their own
 _OUTLIERS = 0.03  # share of the cells that maximin passes over, so that a speck cannot start a cluster
-_GRADUAL = 3.5  # weighted LUV units over two cells: a softer border is a gradient, as in a clear sky
+_GRADUAL = 4.5  # weighted LUV units over two cells: a softer border is a gradient, as in a clear sky
 _LEAST_BORDER = 12  # cells a frame: a shorter border is too little to judge by
 _MOST_COLORS = 6
 _ROUNDS = 4
@@ -119,8 +119,10 @@ def _color_maps(pictures: Array, free: Array) -> list[Array]:
 def _clusters(colors: Array) -> Array:
     """Maximin adds the colour farthest from all centres for as long as it is a different colour."""
     farthest = int((1 - _OUTLIERS) * (colors.shape[1] - 1))
-    seed = int(((colors - colors.mean(axis=1, keepdims=True)) ** 2).sum(axis=0).argmin())
-    seeds, distances = [], np.full(colors.shape[1], np.inf, np.float32)
+    from_mean = ((colors - colors.mean(axis=1, keepdims=True)) ** 2).sum(axis=0)
+    seed = int(np.argsort(from_mean, kind="stable")[farthest])  # a start in the middle would hide two sides
+    seeds: list[int] = []
+    distances = np.full(colors.shape[1], np.inf, np.float32)
     while len(seeds) < _MOST_COLORS and distances[seed] > _APART**2:
         seeds.append(seed)
         distances = np.minimum(distances, ((colors - colors[:, seed, None]) ** 2).sum(axis=0))
@@ -135,8 +137,8 @@ def _without_gradients(members: Array, colors: Array, free: Array) -> Array:
     """Joins the clusters between which the picture shows no edge."""
     count = len(members)
     clusters = np.minimum(np.arange(count) @ members, count - 1).astype(np.intp)
-    free, width = free.ravel(), free.shape[2]
-    frames = round(len(free) / _CELLS)
+    frames, _, width = free.shape
+    free = free.reshape(-1)
     pairs, steps = [], []
     for reach in (2, 2 * width):
         at = np.flatnonzero((clusters[reach:] != clusters[:-reach]) & free[reach:] & free[:-reach])

@@ -54,7 +54,8 @@ def _resampled(contour: Array) -> Array:
     corners = contour[::-1, 0] @ np.array([1, 1j])
     corners = np.concatenate([corners[-1:], corners])
     along = np.concatenate([[0], np.cumsum(np.abs(corners[1:] - corners[:-1]))])
-    return np.interp(np.arange(_POINTS) * (along[-1] / _POINTS), along, corners - corners[0])
+    outline: Array = np.interp(np.arange(_POINTS) * (along[-1] / _POINTS), along, corners - corners[0])
+    return outline
 
 
 def _curvature(outline: Array) -> tuple[int, int]:

@@ -72,4 +72,4 @@ def _transform() -> NDArray[np.float32]:
         rows[sums], rows[sums + stride] = first + second, second - first
         groups.append(sums + stride)
     coarsest = np.sort(np.concatenate([sums, *groups[4:]]))  # the last four stages are read in bin order
-    return rows[np.concatenate([coarsest, *reversed(groups[:4])])]
+    return rows.take(np.concatenate([coarsest, *reversed(groups[:4])]).tolist(), axis=0)

@@ -26,7 +26,7 @@ def to_luv(pixels: Array, white: Array) -> Array:
     """From (n, 3) RGB."""
     parts = _RATIOS @ _LINEAR.take(pixels).T
     luminance = parts[1] / 9
-    luv = np.empty_like(parts)
+    luv: Array = np.empty_like(parts)
     luv[0] = np.where(luminance > _DARK, 116 * luminance ** (1 / 3) - 16, 903.3 * luminance)
     luv[1:] = 13 * luv[0] * (parts[:2] / np.maximum(parts[2], 1e-9) - white)
     return luv
