@@ -1,6 +1,7 @@
 """The membership curves of the fuzzy words, as one SVG picture that needs nothing else."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
@@ -56,7 +57,7 @@ def _panel(ranges: Ranges, fit: Fit) -> Iterator[str]:
         yield f'<path d="M{left} {y(level)}h{width}" stroke="#aaa"{dashes}/>'
         yield f'<text x="{left - 5}" y="{y(level)}" dy="4" text-anchor="end">{label}</text>'
 
-    values = np.union1d(knots, [np.linspace(*knots[k : k + 2], STEPS) for k in range(len(knots) - 1)])
+    values = np.unique([np.linspace(low, high, STEPS) for low, high in pairwise(knots)])
     for word, ink, at, anchor in zip(
         descriptor.words, INKS, knots[::3], ("start", "middle", "end"), strict=True
     ):

@@ -43,8 +43,9 @@ def name_colors(rgb: Floats) -> Floats:
     # The chroma at which a tint becomes a colour. Daylight tints gray things warm in the sun and blue
     # in the shade, and people discount both; nothing tints them green, so dull foliage is still green.
     tint = np.interp(
-        hue, (-60, 0, 45, 75, 150, 200, 250, 300), (0.1, 0.11, 0.12, 0.06, 0.06, 0.14, 0.14, 0.1)
+        hue, (-60, 0, 58, 80, 150, 200, 250, 300), (0.1, 0.11, 0.13, 0.06, 0.06, 0.14, 0.17, 0.1)
     )
+    # Chroma falls with the light, so a dark colour needs less.
     tint *= np.interp(value, (0.2, 0.5, 0.8), (0.6, 1, 1.1))
     colored = _rise(chroma, 0.7 * tint, 1.3 * tint) * _rise(value, 0.1, 0.2)
     black, white = 1 - _rise(value, 0.22, 0.35), _rise(value, 0.71, 0.84)
@@ -57,8 +58,7 @@ def name_colors(rgb: Floats) -> Floats:
     to_green = _rise(hue, olive - 6, olive + 6)
     to_blue = _rise(hue, 165, 185)
     to_purple = _rise(hue, 250, 268)
-    to_magenta = np.where(hue < 0, 1, _rise(hue, 285, 315) * 2).clip(0, 1) * _rise(value, 0.6, 0.8)
-    magenta_pink = to_magenta * np.where(hue < 0, 0.5 + 0.5 * _rise(hue, -60, -45), 0.5)
+    magenta_pink = _rise(hue % 360, 285, 315) * _rise(value, 0.6, 0.8)
     magentas, reds = 1 - to_red + to_purple, to_red - to_orange
     oranges, yellows = to_orange - to_yellow, to_yellow - to_green
 

@@ -90,7 +90,8 @@ def _summary(distinct: Floats, counts: NDArray[np.intp]) -> Floats:
     for _ in range(8):  # capping one tie raises the share of the next
         weights = np.minimum(weights, weights.sum() * max(LARGEST_TIE, 1 / len(weights)))
     ranks = (weights.cumsum() - weights / 2) / weights.sum()
-    return np.interp(((np.arange(SUMMARY) + 0.5) / SUMMARY).clip(TAIL, 1 - TAIL), ranks, distinct)
+    places: Floats = ((np.arange(SUMMARY) + 0.5) / SUMMARY).clip(TAIL, 1 - TAIL)
+    return np.interp(places, ranks, distinct)
 
 
 def _borders(summary: Floats, centres: Floats) -> tuple[float, float]:

@@ -113,7 +113,8 @@ def holds(
 def unknown(columns: Columns, rows: Rows | None, descriptor: str) -> NDArray[np.bool_]:
     """Where neither a word of this descriptor nor its negation holds."""
     values = _values(columns, rows, column_of(descriptor, COLORS[0]))
-    return np.not_equal(values, values)
+    unjudged: NDArray[np.bool_] = np.isnan(values)
+    return unjudged
 
 
 def membership(

@@ -18,7 +18,7 @@ from mpeg7engine.ontology.colors import color_shares
 from mpeg7engine.ontology.paths import laid_out, means, movements
 from mpeg7engine.ontology.words import COLORS
 
-MEASURES_VERSION = 2  # rises when an object's columns change, so that cached ones are made again
+MEASURES_VERSION = 3  # rises when an object's columns change, so that cached ones are made again
 STANDING = -1.0  # the speed of background: known, and neither slow nor fast
 CLEAR_TRAVEL = 0.06  # of the picture; a shorter displacement may be the drift of a mask, and counts for less
 # The oblique channels of the three finest scales. Coarser ones answer to shading, and the level and

@@ -17,7 +17,7 @@ def readable(path: str) -> str:
 
 def file_name(path: str) -> str:
     """The last part of a path or address from any system."""
-    return readable(PureWindowsPath(path).name)
+    return normalize("NFC", readable(PureWindowsPath(path).name))
 
 
 def clock(seconds: float) -> str:
@@ -33,5 +33,5 @@ def span(hit: Hit) -> str:
 
 def clip_name(rank: int, total: int, hit: Hit) -> str:
     """Sorts by rank, and is a valid name on any system: `01-race-s0123456789abcdef.mp4`"""
-    stem = re.sub(r"[\W_]+", "_", normalize("NFC", PureWindowsPath(file_name(hit.video)).stem))[:STEM_LENGTH]
+    stem = re.sub(r"[\W_]+", "_", PureWindowsPath(file_name(hit.video)).stem)[:STEM_LENGTH]
     return f"{rank:0{len(str(total))}}-{stem.strip('_')}-{hit.shot}.mp4"

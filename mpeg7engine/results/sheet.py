@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from PIL import Image, ImageDraw, ImageFont
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageColor
 
 from mpeg7engine.errors import UsageError
 from mpeg7engine.ontology.words import telling
@@ -15,6 +18,8 @@ ACROSS = 4  # tiles in a row
 PAGE = 60  # hits on a page; viewers shrink a longer one past reading
 MOST_PAGES = 200  # more than anyone looks through, and half a gigabyte
 GAP, LINE, TYPE_SIZE = 12, 17, 13  # pixels
+WEIGHT = 400  # regular type
+LONGEST_LINE = 120  # characters; more than fit under a tile
 SUFFIXES = (".png", ".jpg", ".jpeg")
 
 
@@ -38,25 +43,27 @@ def page(hits: Sequence[Hit], pictures_of: PicturesOf, first_rank: int = 1) -> I
     terms = max((len(hit.objects) for hit in hits), default=0)
     width, height = TILE[0] + GAP, TILE[1] + 4 + LINE * (2 + terms) + GAP
     across = max(1, min(ACROSS, len(hits)))
-    sheet = Image.new("RGB", (across * width + GAP, max(1, -(-len(hits) // across)) * height + GAP), BACKDROP)
-    draw, font = ImageDraw.Draw(sheet), ImageFont.load_default(TYPE_SIZE)
-
-    def fitted(text: str) -> str:
-        text = " ".join(text[:200].split())
-        while font.getlength(text) > TILE[0]:
-            text = text.removesuffix("...")[:-2] + "..."
-        return text
-
+    down = max(1, -(-len(hits) // across))
+    sheet = np.full((down * height + GAP, across * width + GAP, 3), ImageColor.getrgb(BACKDROP), np.uint8)
     if not hits:
-        draw.text((GAP, GAP), "No hits.", "white", font)
+        _write_lines(sheet[GAP:, GAP:], [("No hits.", "white")])
     for place, hit in enumerate(hits):
         left, top = GAP + place % across * width, GAP + place // across * height
-        sheet.paste(tile(hit, pictures_of), (left, top))
+        sheet[top : top + TILE[1], left : left + TILE[0]] = tile(hit, pictures_of)
         lines = [
             (f"{first_rank + place}. {file_name(hit.video)}", "white"),
             (f"{hit.shot}, {span(hit)}, score {hit.score:.2f}", "#b8bcc4"),
             *((f"{o.id}: {', '.join(telling(o.words))}", ink(term)) for term, o in enumerate(hit.objects)),
         ]
-        for number, (text, color) in enumerate(lines):
-            draw.text((left, top + TILE[1] + 4 + number * LINE), fitted(text), color, font)
-    return sheet
+        _write_lines(sheet[top + TILE[1] : top + height, left : left + width], lines)
+    return Image.fromarray(sheet)
+
+
+def _write_lines(area: NDArray[np.uint8], lines: list[tuple[str, str]]) -> None:
+    """In OpenCV's font, which has accents and Cyrillic; Pillow's own has only ASCII."""
+    font = cv2.FontFace("sans")
+    for number, (line, color) in enumerate(lines, 1):
+        text = "".join(c if c.isprintable() else " " for c in line[:LONGEST_LINE])
+        while cv2.getTextSize((0, 0), text, (0, 0), font, TYPE_SIZE, WEIGHT)[2] > TILE[0]:
+            text = text.removesuffix("...")[:-2] + "..."
+        cv2.putText(area, text, (0, number * LINE), ImageColor.getrgb(color), font, TYPE_SIZE, WEIGHT)

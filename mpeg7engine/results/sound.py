@@ -64,7 +64,7 @@ def _placed(
     place = -round(origin * RATE)
     for packet in packets(container, stream):
         try:
-            for frame in stream.decode(packet):  # type: ignore[arg-type]
+            for frame in stream.decode(packet):
                 form = (frame.format.name, frame.layout.name, frame.sample_rate)
                 if form not in resamplers:
                     resamplers[form] = av.AudioResampler("fltp", "stereo", RATE)
