@@ -1,8 +1,8 @@
 """What examples have taught about one keyword, applied to the objects of a table."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,8 +12,11 @@ from mpeg7engine.table import Rows
 Method = Literal["svm", "gmm"]
 METHODS: tuple[Method, ...] = get_args(Method)
 Scores = NDArray[np.float32]
+Arrays = Mapping[str, NDArray[Any]]  # a trained ranker
 
 BOUNDARY = 0.5  # a ranker scores what it accepts above this and the rest below, all strictly within 0..1
+BLOCK = 1024  # objects scored at a time, so that the working arrays stay in the processor's cache
+_MARGIN = 2**-20  # keeps a ranker's scores apart from those of marks
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,3 +34,12 @@ class Taught:
 
     def accepts(self, rows: Rows) -> NDArray[np.bool_]:
         return self.scores(rows) > BOUNDARY
+
+
+def in_blocks(score: Callable[[Rows], Scores], rows: Rows) -> Scores:
+    scores = np.empty(len(rows), np.float32)
+    for first in range(0, len(rows), BLOCK):
+        part = rows[first : first + BLOCK]
+        # NumPy adds up a single column in another order than several, and so rounds it differently.
+        scores[first : first + BLOCK] = score(part.repeat(2))[0] if len(part) == 1 else score(part)
+    return scores.clip(_MARGIN, 1 - _MARGIN, out=scores)

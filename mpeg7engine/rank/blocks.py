@@ -1,0 +1,191 @@
+"""The blocks of the vector that the SVM compares, each made from one descriptor.
+
+A block is scaled so that unrelated objects of real footage lie about 1 apart in it, and is NaN where the
+descriptor is unknown. Left and right are folded together: a car is the same car when it drives the other way.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mpeg7engine.extract.descriptors import haar
+from mpeg7engine.model import ContourShape, VideoObject
+from mpeg7engine.ontology.measures import measure
+from mpeg7engine.ontology.words import COLORS
+from mpeg7engine.rank import palettes
+
+Floats = NDArray[np.float64]
+
+POWER = 0.4  # ScalableColor's own: it lets a small patch of colour count beside a large one
+PEAKS = 4  # the deepest bays of a contour; the later ones are mostly the noise of a mask
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Objects, and what several blocks read from them."""
+
+    objects: Sequence[VideoObject]
+
+    @cached_property
+    def palettes(self) -> tuple[NDArray[np.uint16], NDArray[np.uint8]]:
+        return palettes.palettes([each.dominant_color for each in self.objects])
+
+    @cached_property
+    def measures(self) -> dict[str, Floats]:
+        return {name: column.astype(np.float64) for name, column in measure(self.objects).items()}
+
+    @cached_property
+    def gabor(self) -> Floats:
+        """(objects, energy and its deviation, 5 scales, 6 directions). Deviation follows energy closely."""
+        textures = (each.homogeneous_texture for each in self.objects)
+        channels = (each and each.energy + (each.energy_deviation or each.energy) for each in textures)
+        return _stacked(channels, 60).reshape(-1, 2, 5, 6)
+
+    @cached_property
+    def edges(self) -> Floats:
+        """(objects, 4 rows, outer and inner column, 5 kinds). A mirror swaps the two diagonal kinds."""
+        bins = _stacked((each.edge_histogram and each.edge_histogram.bins for each in self.objects), 80)
+        grid = bins.reshape(-1, 4, 4, 5)
+        return (grid[:, :, :2] + grid[:, :, :1:-1][..., [0, 1, 3, 2, 4]]) / 2
+
+    def only(self, kind: str, vectors: Floats) -> Floats:
+        return np.where(
+            np.array([each.kind == kind for each in self.objects], bool)[:, None], vectors, np.nan
+        )
+
+
+@dataclass(frozen=True)
+class Block:
+    facet: str | None  # None for what is neither colour, shape nor texture
+    weight: float  # its part in a distance, beside the other blocks
+    width: int
+    apart: float  # root mean square distance of unrelated objects, in the units of `vectors`
+    vectors: Callable[[Batch], Floats]  # roughly centred on zero
+
+
+def _stacked(rows: Iterable[Sequence[float] | None], width: int) -> Floats:
+    """NaN for a row that is missing, or of another length."""
+    unknown = (np.nan,) * width
+    whole = (row if row is not None and len(row) == width else unknown for row in rows)
+    return np.fromiter(chain.from_iterable(whole), np.float64).reshape(-1, width)
+
+
+def _histogram(batch: Batch) -> Floats:
+    """Neighbouring hues share a little; dark and dull colours, whose hue is unsure, have four hues."""
+    colors = (each.scalable_color for each in batch.objects)
+    signs_only = 4  # discarded bit planes from which too little is left of the coefficients
+    rows = [each if each and each.discarded < signs_only else None for each in colors]
+    coefficients = _stacked(
+        (each and each.coefficients + (0,) * (haar.BINS - len(each.coefficients)) for each in rows), haar.BINS
+    )
+    coefficients *= np.array([2 ** (each.discarded if each else 0) for each in rows])[:, None]
+    shares = haar.histograms(coefficients) ** (1 / POWER)
+    bins = (shares / np.maximum(shares.sum(axis=1, keepdims=True), 1)).reshape(-1, 16, 16)
+    bins = (np.roll(bins, 1, axis=2) + 2 * bins + np.roll(bins, -1, axis=2)) / 4
+    quarters = np.roll(bins[:, ~_vivid()], 2, axis=2).reshape(-1, 28, 4).sum(axis=2)
+    return (np.hstack([bins[:, _vivid()].reshape(-1, 144), quarters]) ** POWER).astype(np.float64)
+
+
+@cache
+def _vivid() -> NDArray[np.bool_]:
+    return np.all(np.indices((4, 4)).reshape(2, 16) > 0, axis=0)
+
+
+def _color_moments(batch: Batch) -> Floats:
+    """Mean and spread of the dominant colours in LUV."""
+    cells, weights = batch.palettes
+    shares = np.where(weights[:, :1] > 0, palettes.shares(weights), np.nan).astype(np.float64)
+    places = palettes.luv()[:, cells]
+    mean = (places * shares).sum(axis=2, keepdims=True)
+    spread = np.sqrt((np.square(places - mean) * shares).sum(axis=2))
+    moments: Floats = np.hstack([mean[..., 0].T, 2 * spread.T]) - (50, 10, 10, 25, 15, 15)
+    return moments
+
+
+def _color_names(batch: Batch) -> Floats:
+    return np.sqrt(np.column_stack([batch.measures[f"color_{name}"] for name in COLORS]))
+
+
+def _color_pattern(batch: Batch) -> Floats:
+    """How colour varies across the object. The way in which it does counts for more than how much."""
+    layouts = (each.color_layout for each in batch.objects)
+    terms = _stacked((each and each.y[1:6] + each.cb[1:3] + each.cr[1:3] for each in layouts), 9) - 15.5
+    terms[:, [0, 3, 5, 7]] = np.abs(terms[:, [0, 3, 5, 7]]) - 1.5  # these change sign in a mirror
+    return terms / np.sqrt(np.square(terms).sum(axis=1, keepdims=True) + 4)
+
+
+def _coherency(batch: Batch) -> Floats:
+    colors = (each.dominant_color for each in batch.objects)
+    return _stacked(((each.coherency,) if each and each.coherency else None for each in colors), 1) - 16
+
+
+def _contour(batch: Batch) -> Floats:
+    """Circularity and eccentricity, those of the smoothed contour, and the depths of its bays."""
+    rows = _stacked(
+        (each.contour_shape and _contour_row(each.contour_shape) for each in batch.objects), 4 + PEAKS
+    )
+    depths = np.cumprod(
+        rows[:, 4:] / (1, *[7] * (PEAKS - 1)), axis=1
+    )  # each is in sevenths of the one before
+    return np.hstack([np.log(rows[:, :4] + 2) - 2, np.sqrt(depths) / 6 - 0.4])
+
+
+def _contour_row(shape: ContourShape) -> tuple[int, ...]:
+    own = shape.circularity, shape.eccentricity
+    heights = shape.highest_peak, *(height for _, height in shape.peaks), *[0] * PEAKS
+    return own + (shape.prototype or own) + heights[:PEAKS]
+
+
+def _region(batch: Batch) -> Floats:
+    """Square roots of the magnitudes, which the standard quantises on an exponential curve."""
+    levels = _stacked((each.region_shape and each.region_shape.magnitudes for each in batch.objects), 35)
+    return np.sqrt(-np.log(1 - (levels + 0.5) / 16)) - 0.8
+
+
+def _edge_layout(batch: Batch) -> Floats:
+    return batch.edges.reshape(-1, 40) - 2.5
+
+
+def _edge_kinds(batch: Batch) -> Floats:
+    kinds: Floats = batch.edges.reshape(-1, 8, 5).sum(axis=1) / 8 - 2.5
+    return kinds
+
+
+def _energies(batch: Batch) -> Floats:
+    """By scale, across, upright and oblique; and the deviation of the oblique, which no patch edge reaches."""
+    oblique = batch.gabor[..., [1, 2, 4, 5]].sum(axis=3) / 4
+    return np.hstack([batch.gabor[:, 0, :, 0], batch.gabor[:, 0, :, 3], oblique[:, 0], oblique[:, 1]]) - 140
+
+
+def _size(batch: Batch) -> Floats:
+    return np.log(batch.measures["size"].clip(1e-4, 1))[:, None] + 3
+
+
+def _speed(batch: Batch) -> Floats:
+    speeds = np.column_stack([batch.measures["x_speed"], batch.measures["y_speed"]])
+    return batch.only("moving", np.log(speeds.clip(0) + 0.02) + 2.5)
+
+
+def _position(batch: Batch) -> Floats:
+    return batch.only("background", np.column_stack([batch.measures["x"], batch.measures["y"]]) - 0.5)
+
+
+BLOCKS = {
+    "histogram": Block("color", 9, 172, 1.5, _histogram),
+    "color moments": Block("color", 2, 6, 50, _color_moments),
+    "color names": Block("color", 2, len(COLORS), 1, _color_names),
+    "color pattern": Block("color", 4, 9, 1.1, _color_pattern),
+    "contour": Block("shape", 5, 4 + PEAKS, 2, _contour),
+    "region": Block("shape", 11, 35, 3, _region),
+    "edge layout": Block("shape", 5, 40, 12, _edge_layout),
+    "edge kinds": Block("texture", 2, 5, 2.5, _edge_kinds),
+    "energies": Block("texture", 3, 20, 180, _energies),
+    "coherency": Block("texture", 2, 1, 12, _coherency),
+    "size": Block(None, 3, 1, 2, _size),
+    "speed": Block(None, 3, 2, 2, _speed),
+    "position": Block(None, 3, 2, 0.45, _position),
+}

@@ -1,0 +1,100 @@
+"""Ranking by a Gaussian mixture for each of colour, shape and texture."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mpeg7engine.rank.examples import Examples
+from mpeg7engine.rank.facets import FACETS, Facet
+from mpeg7engine.rank.mixtures import Mixture, smallest_mixture
+from mpeg7engine.rank.taught import Arrays, Scores, in_blocks
+from mpeg7engine.table import Columns, Rows
+
+MOST_EXAMPLES = 100  # of each sign in a facet, taken evenly: ample for the few means of a mixture
+HALFWAY = 1.5  # deviations at which similarity is a half: between the limits for positives and negatives
+UNRELATED = 2.0  # deviations assumed for an object that lacks the descriptor
+REPULSION = 0.5  # the share of a facet's similarity that an object loses in the midst of its negatives
+
+ABSENT = -1
+
+
+def train(examples: Examples) -> Arrays:
+    model: dict[str, NDArray[Any]] = {"weights": examples.facet_weights}
+    for (name, facet), marks in zip(FACETS.items(), examples.marks.T, strict=True):
+        for side, sign in (("for", 1), ("against", -1)):
+            if fitted := _fitted(facet, examples.columns, sign * marks):
+                mixture, chosen = fitted
+                model[f"{name} {side} means"] = facet.means(chosen, mixture.weights)
+                model[f"{name} {side} deviations"] = mixture.deviations.astype(np.float32)
+    return model
+
+
+def score(model: Arrays, objects: Columns, rows: Rows) -> Scores:
+    """The facets' similarities in a weighted mean."""
+
+    def block(part: Rows) -> Scores:
+        total, weights = np.zeros(len(part), np.float32), 0.0
+        for (name, facet), weight in zip(FACETS.items(), model["weights"].tolist(), strict=True):
+            columns = _taken(facet, objects, part)
+            drawn = _similarity(model, f"{name} for", facet, columns)
+            repelled = _similarity(model, f"{name} against", facet, columns)
+            if drawn is None and repelled is None:
+                continue
+            if drawn is None:  # it counts as one example, even with no positive to give it weight
+                weight = weight or float(model["weights"][model["weights"] > 0].min())
+            total += (
+                weight
+                * (1 if drawn is None else drawn)
+                * (1 if repelled is None else 1 - _pushed(drawn, repelled))
+            )
+            weights += weight
+        return total / weights if weights else total
+
+    return in_blocks(block, rows)
+
+
+def _pushed(drawn: Scores | None, repelled: Scores) -> Scores:
+    return repelled if drawn is None else REPULSION * (repelled - drawn).clip(0)
+
+
+def components(examples: Examples) -> NDArray[np.intp]:
+    """(examples, facets): the component that holds each positive, else ABSENT."""
+    found = np.full(examples.marks.shape, ABSENT)
+    for place, (facet, marks) in enumerate(zip(FACETS.values(), examples.marks.T, strict=True)):
+        if fitted := _fitted(facet, examples.columns, marks):
+            mixture, chosen = fitted
+            rows = np.flatnonzero((marks > 0) & facet.known(examples.columns))
+            distances = facet.distances(
+                facet.means(chosen, mixture.weights), _taken(facet, examples.columns, rows)
+            )
+            found[rows, place] = (distances / mixture.deviations[:, None]).argmin(axis=0)
+    return found
+
+
+def _fitted(facet: Facet, examples: Columns, marks: NDArray[np.int8]) -> tuple[Mixture, Columns] | None:
+    """The mixture of the positives, and the examples that it was fitted on, positives first."""
+    known = facet.known(examples)
+    positives, negatives = (_evenly(np.flatnonzero(known & (marks == sign))) for sign in (1, -1))
+    if not len(positives):
+        return None
+    chosen = _taken(facet, examples, np.concatenate([positives, negatives]))
+    return smallest_mixture(facet.measure(chosen), len(positives)), chosen
+
+
+def _similarity(model: Arrays, name: str, facet: Facet, objects: Columns) -> Scores | None:
+    """It falls with the square of the distance, so far objects stay in order where a density would be 0."""
+    if f"{name} means" not in model:
+        return None
+    deviations = facet.distances(model[f"{name} means"], objects) / model[f"{name} deviations"][:, None]
+    nearest = np.nan_to_num(deviations.min(axis=0), nan=UNRELATED)
+    similarity: Scores = 1 / (1 + np.square(nearest / HALFWAY))
+    return similarity
+
+
+def _evenly(rows: Rows) -> Rows:
+    return rows[:: -(-len(rows) // MOST_EXAMPLES) or 1]
+
+
+def _taken(facet: Facet, objects: Columns, rows: Rows) -> Columns:
+    return {name: objects[name].take(rows, axis=0) for name in facet.columns}

@@ -1,0 +1,91 @@
+"""Trained rankers and their scores, kept in memory and in a cache folder so that nothing is worked out twice.
+
+A file holds one ranker's arrays and its scores so far, NaN where no query has asked yet. It is replaced whole,
+and its content follows from its name, so processes need no lock: at worst one repeats another's work.
+"""
+
+import os
+import threading
+import uuid
+import zipfile
+from collections import OrderedDict
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+
+from mpeg7engine.rank.taught import Arrays, Scores
+from mpeg7engine.table import Rows
+
+MOST_IN_MEMORY = 48  # rankers: two each for a busy team; 4 MB apiece at a million objects
+MOST_FILES = 128  # rankers on disk, for the keywords in use and their users
+
+
+class Remembered:
+    """One ranker, trained when it is first needed."""
+
+    def __init__(self, file: Path) -> None:
+        self._file = file
+        self._lock = threading.Lock()
+        self._model: Arrays | None = None
+        self._scores: Scores = np.empty(0, np.float32)
+
+    def scores(
+        self, rows: Rows, train: Callable[[], Arrays], score: Callable[[Arrays, Rows], Scores]
+    ) -> Scores:
+        with self._lock:
+            if self._model is None:
+                self._model = self._load() or train()
+            if (lacking := int(rows.max(initial=-1)) + 1 - len(self._scores)) > 0:
+                self._scores = np.append(self._scores, np.full(lacking, np.nan, np.float32))
+            scores = self._scores.take(rows)
+            new = np.flatnonzero(np.isnan(scores))
+            if len(new):
+                new_rows = rows[new]
+                self._scores[new_rows] = scores[new] = score(self._model, new_rows)
+                self._save(self._model)
+            return scores
+
+    def _load(self) -> Arrays | None:
+        try:
+            with self._file.open("rb") as file, np.load(file) as stored:
+                arrays = dict(stored)
+            self._scores = arrays.pop("scores")
+        except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):  # absent, or fails its checksum
+            return None
+        with suppress(OSError):
+            os.utime(self._file)
+        return arrays
+
+    def _save(self, model: Arrays) -> None:
+        folder = self._file.parent
+        draft = folder / f"{uuid.uuid4().hex}.draft"
+        with suppress(OSError):  # a full disk costs only speed
+            folder.mkdir(parents=True, exist_ok=True)
+            try:
+                with draft.open("wb") as file:
+                    np.savez(file, allow_pickle=False, scores=self._scores, **model)
+                draft.replace(self._file)
+            finally:
+                draft.unlink(missing_ok=True)
+            files = list(folder.iterdir())
+            if len(files) > MOST_FILES:
+                for old in sorted(files, key=lambda each: each.stat().st_mtime)[: -MOST_FILES * 3 // 4]:
+                    old.unlink(missing_ok=True)
+
+
+class Recent:
+    """The rankers that were used last."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._rankers: OrderedDict[Path, Remembered] = OrderedDict()
+
+    def __getitem__(self, file: Path) -> Remembered:
+        with self._lock:
+            ranker = self._rankers.pop(file, None) or Remembered(file)
+            self._rankers[file] = ranker
+            if len(self._rankers) > MOST_IN_MEMORY:
+                self._rankers.popitem(last=False)
+            return ranker
