@@ -7,10 +7,11 @@ from collections.abc import Iterable, Iterator
 
 from mpeg7engine.extract.decode.samples import Sample
 from mpeg7engine.extract.shots import cuts, gradual
+from mpeg7engine.extract.shots.likeness import is_blank
 from mpeg7engine.extract.shots.nearby import Nearby, Transition, sliding
 
 _REACH = 1.25  # seconds; gradual transitions closer than this are one
-_BRIEF_BLANK = 0.5  # seconds; a blank picture held for less is part of a transition, not a shot
+_MIXED_FRAME = 0.1  # seconds; a single frame this brief between two cuts mixes both takes
 
 CONTEXT = cuts.REACH + gradual.REACH + _REACH + 0.3  # seconds, with room for frames that are not decoded
 
@@ -24,27 +25,27 @@ def marked(samples: Iterable[Sample]) -> Iterator[tuple[Sample, bool]]:
 
 def _stands(near: Nearby, own: Transition) -> bool:
     time, around = near.times[near.at], near.within(_REACH)
-    opens = own.from_blank and time - near.times[0] < min(own.reach + _BRIEF_BLANK, _REACH)
-    closes = own.to_blank and near.times[-1] - time < min(own.reach + _BRIEF_BLANK, _REACH)
-    if own.reach and (opens or closes):  # a video that fades in or out
-        return False
     for side in (range(near.at - 1, around.start - 1, -1), range(near.at + 1, around.stop)):
         for at in side:
             other = near.transitions[at]
             if other is None:
                 continue
-            if _outranks(other, own, near.times[at] - time, abs(at - near.at)):
+            if _outranks(other, own, near.times[at] - time, at == near.at + 1):
                 return False
-            if not other.reach:
+            if other.kind == "cut" and own.kind == "gradual":
                 break
-    return True
+    return own.kind != "gradual" or (not _opens_or_closes(near) and gradual.confirmed(near, own))
 
 
-def _outranks(other: Transition, own: Transition, later_by: float, samples_apart: int) -> bool:
-    earlier, later = (own, other) if later_by > 0 else (other, own)
-    if earlier.to_blank and later.from_blank and abs(later_by) < own.reach + other.reach + _BRIEF_BLANK:
-        return other is earlier
-    if own.reach and other.reach:
-        return (other.strength, -later_by) > (own.strength, 0)
-    # Two cuts in a row have a frame between them that mixes both takes.
-    return not own.reach and not other.reach and samples_apart == 1 and 0 < later_by < cuts.REACH
+def _outranks(other: Transition, own: Transition, later_by: float, next_frame: bool) -> bool:
+    if own.kind == "gradual":
+        return other.kind == "dip" or (other.strength, -later_by) > (own.strength, 0)
+    if own.kind == "cut" and other.kind == "cut":
+        return next_frame and later_by < _MIXED_FRAME
+    return own.kind == "cut" and other.kind == "dip" and abs(later_by) < other.reach
+
+
+def _opens_or_closes(near: Nearby) -> bool:
+    """Whether this is the video's fade in or out. The window is short of its reach only at the two ends."""
+    time = near.times[near.at]
+    return any(abs(near.times[at] - time) < _REACH and is_blank(near.samples[at].sketch) for at in (0, -1))

@@ -1,5 +1,6 @@
 """Whether two sketches show one scene, allowing for motion and for a change of light."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import cv2
@@ -25,9 +26,15 @@ def difference(one: Picture, other: Picture) -> float:
     return cv2.norm(one, other, cv2.NORM_L1) / one.size
 
 
+def contrast(sketch: Picture) -> float:
+    """The standard deviation in levels, of the channel that varies most."""
+    return float(cv2.meanStdDev(sketch)[1].max())
+
+
 def is_blank(sketch: Picture) -> bool:
-    """Whether it is all but one colour, as at the bottom of a fade."""
-    return bool(cv2.meanStdDev(sketch)[1].max() < _BLANK)
+    """Whether it is all but black or white, as at the bottom of a fade."""
+    level = cv2.norm(sketch, cv2.NORM_L1) / sketch.size
+    return min(level, 255 - level) < 2 * _BLANK and contrast(sketch) < _BLANK
 
 
 def detail(sketch: Picture) -> float:
@@ -58,6 +65,25 @@ def unlikeness(one: Picture, other: Picture) -> float:
     brighter = float(shift.mean())
     first += _TINT * (shift - brighter) + np.sign(brighter) * max(abs(brighter) - _MOST_LIFT * level, 0)
     return (_unmatched(first, second) + _unmatched(second, first)) / (2 * level)
+
+
+def unexplained(sketches: Sequence[Picture]) -> float:
+    """The share of the change from the first to the last that remains when pixels are carried along the flow."""
+    finder = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_FAST)
+    finder.setFinestScale(0)
+    height, width = sketches[0].shape[:2]
+    grid = np.dstack(np.meshgrid(np.arange(width), np.arange(height))).astype(np.float32)
+    greys = [cv2.cvtColor(each, cv2.COLOR_RGB2GRAY) for each in sketches]
+    gained = np.zeros((height, width, 3), np.float32)
+    for at in range(1, len(sketches)):
+        source = grid + finder.calc(greys[at], greys[at - 1], None)
+        # What enters the picture has changed by nothing yet.
+        origin = cv2.remap(
+            sketches[at - 1] - gained, source, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
+        )
+        inside = ((source > -0.5) & (source < (width - 0.5, height - 0.5))).all(axis=2, keepdims=True)
+        gained = (sketches[at] - origin) * inside
+    return float(np.abs(gained).mean()) / difference(sketches[0], sketches[-1])
 
 
 def _without_bars(one: Picture, other: Picture) -> tuple[Picture, Picture]:

@@ -1,8 +1,9 @@
 """A stream of samples, seen through a sliding window of time."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import Literal
 
 from mpeg7engine.extract.decode.samples import Sample
 
@@ -11,10 +12,9 @@ from mpeg7engine.extract.decode.samples import Sample
 class Transition:
     """Evidence that a take begins at a sample."""
 
-    strength: float
-    reach: float = 0.0  # seconds that it lasts either side; none for a cut
-    from_blank: bool = False
-    to_blank: bool = False
+    kind: Literal["cut", "dip", "gradual"]
+    strength: float = 0.0
+    reach: float = 0.0  # seconds that it lasts either side
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,14 +28,14 @@ class Nearby:
 
     def within(self, seconds: float) -> range:
         time = self.times[self.at]
-        return range(bisect_left(self.times, time - seconds), bisect_left(self.times, time + seconds))
+        return range(bisect_left(self.times, time - seconds), bisect_right(self.times, time + seconds))
 
 
 Judged = Iterable[tuple[Sample, Transition | None]]
 
 
 def sliding(stream: Judged, reach: float) -> Iterator[Nearby]:
-    """Each sample in turn, with all within `reach` seconds of it, and one more either side if there is one."""
+    """Each sample in turn, with all within `reach` seconds of it and one more either side."""
     samples: list[Sample] = []
     times: list[float] = []
     transitions: list[Transition | None] = []
