@@ -72,4 +72,5 @@ def _transform() -> NDArray[np.float32]:
         rows[sums], rows[sums + stride] = first + second, second - first
         groups.append(sums + stride)
     coarsest = np.sort(np.concatenate([sums, *groups[4:]]))  # the last four stages are read in bin order
-    return rows.take(np.concatenate([coarsest, *reversed(groups[:4])]).tolist(), axis=0)
+    transform: NDArray[np.float32] = rows[np.concatenate([coarsest, *reversed(groups[:4])])]
+    return transform
