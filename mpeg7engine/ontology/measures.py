@@ -38,6 +38,7 @@ def column_of(descriptor: str, word: str = "") -> str:
     return descriptor.removesuffix(" position").replace(" ", "_")
 
 
+@np.errstate(all="ignore")  # an imported description may hold numbers that overflow
 def measure(objects: Sequence[VideoObject]) -> dict[str, NDArray[np.float32]]:
     block = np.empty((len(COLUMNS), len(objects)), np.float32)
     for first in range(0, len(objects), BATCH):

@@ -49,7 +49,7 @@ def page(hits: Sequence[Hit], pictures_of: PicturesOf, first_rank: int = 1) -> I
         _write_lines(sheet[GAP:, GAP:], [("No hits.", "white")])
     for place, hit in enumerate(hits):
         left, top = GAP + place % across * width, GAP + place // across * height
-        sheet[top : top + TILE[1], left : left + TILE[0]] = tile(hit, pictures_of)
+        sheet[top : top + TILE[1], left : left + TILE[0]] = np.asarray(tile(hit, pictures_of))
         lines = [
             (f"{first_rank + place}. {file_name(hit.video)}", "white"),
             (f"{hit.shot}, {span(hit)}, score {hit.score:.2f}", "#b8bcc4"),
