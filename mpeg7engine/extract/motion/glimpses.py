@@ -1,0 +1,99 @@
+"""Each analysed frame on the working grid, with how it moves to the frame before and the frame after."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from mpeg7engine.extract.footage import Frame
+from mpeg7engine.extract.motion.camera import camera_flow, fit_cameras
+from mpeg7engine.extract.motion.flow import codec_flow, dense_flow
+from mpeg7engine.extract.motion.grid import Image, difference, length, middle, shrink, size_of, warp
+
+_UNCHANGED = 3  # grey levels; pictures that differ nowhere by more need no search for flow
+_GRAIN = 2.0  # grey levels that two views of the same thing differ by
+_FEWEST_VECTORS = 0.3  # share of blocks; a frame with fewer is mostly coded afresh, and gets flow instead
+
+
+@dataclass(frozen=True, eq=False)
+class Move:
+    """From one frame to a neighbour."""
+
+    seconds: float  # negative to the frame before
+    flow: Image  # in cells
+    camera: Image  # its bilinear model
+    noise: float  # cells by which the background's flow usually misses the model
+    gain: float  # brings the neighbour to this frame's exposure
+    stray: Image  # cells by which the flow departs from the model, as far as the pictures bear that out
+    change: Image  # grey levels of difference that the model leaves unexplained
+
+
+@dataclass(frozen=True, eq=False)
+class Glimpse:
+    time: float
+    picture: Image
+    back: Move | None
+    ahead: Move | None
+
+    @property
+    def moves(self) -> list[Move]:
+        """Those that tell something: a repeated picture says nothing of motion while the other one does."""
+        moves = [move for move in (self.back, self.ahead) if move]
+        return [move for move in moves if move.noise] or moves
+
+
+def glimpse(frames: Sequence[Frame], wanted: range, scene: Image, by_codec: bool) -> list[Glimpse]:
+    """`scene` is false where the grid shows an overlay, such as a logo."""
+    near = range(max(wanted.start - 1, 0), min(wanted.stop + 1, len(frames)))
+    pictures = {at: shrink(frames[at].picture, 2) for at in near}
+    greys = {at: cv2.cvtColor(pictures[at], cv2.COLOR_RGB2GRAY) for at in near}
+    pairs = [(at, other) for at in wanted for other in (at - 1, at + 1) if other in near]
+    size = size_of(scene)
+
+    def flow_to(at: int, other: int) -> Image:
+        if cv2.norm(greys[at], greys[other], cv2.NORM_INF) <= _UNCHANGED:
+            return np.zeros((*scene.shape, 2), np.float32)
+        vectors = frames[at].vectors
+        if by_codec and vectors is not None and np.isnan(vectors).mean() < 1 - _FEWEST_VECTORS:
+            return codec_flow(vectors, frames[other].time - frames[at].time, size)
+        return dense_flow(greys[at], greys[other])
+
+    flows = [flow_to(at, other) for at, other in pairs]
+    models, noises = fit_cameras(flows, [greys[at] for at, _ in pairs], scene)
+    moves = {}
+    for (at, other), flow, model, noise in zip(pairs, flows, models, noises, strict=True):
+        here, there = pictures[at].astype(np.float32), pictures[other].astype(np.float32)
+        expected = camera_flow(model, size)
+        aligned = warp(there, expected)
+        gain = middle((here[::5, ::5, 1] + 1) / (aligned[::5, ::5, 1] + 1))
+        change = cv2.blur(difference(here, aligned * gain), (3, 3)) * scene
+        left = cv2.blur(difference(here, warp(there, flow) * gain), (3, 3))
+        borne_out = 1.5 * change / (change + left + _GRAIN)
+        stray = length(flow - expected) * borne_out**2
+        seconds = frames[other].time - frames[at].time
+        noise = max(float(noise), 1e-3) if flow.any() else 0.0
+        moves[at, other] = Move(seconds, flow, model, noise, gain, stray, change)
+    return [
+        Glimpse(frames[at].time, pictures[at], moves.get((at, at - 1)), moves.get((at, at + 1)))
+        for at in wanted
+    ]
+
+
+def along_flow(images: Sequence[Image], glimpses: Sequence[Glimpse], seconds: float) -> list[Image]:
+    """Each image averaged with those before and after it, following the flow; weights fade over `seconds`."""
+    sums = [-image for image in images]
+    weights = [-1.0] * len(images)
+    for order, side in ((range(len(images)), "back"), (range(len(images) - 1, -1, -1), "ahead")):
+        carried, weight = images[order[0]], 0.0
+        for at in order:
+            if weight:
+                move: Move = getattr(glimpses[at], side)
+                fade = float(np.exp(-abs(move.seconds) / seconds))
+                carried, weight = cv2.scaleAdd(warp(carried, move.flow), fade, images[at]), weight * fade
+            weight += 1
+            sums[at] += carried
+            weights[at] += weight
+    for total, weight in zip(sums, weights, strict=True):
+        total /= weight
+    return sums
