@@ -19,6 +19,8 @@ COMMANDS = {
     "define": "keywords:define",
     "feedback": "keywords:feedback",
     "keyword": "keywords:app",
+    "knowledge": "knowledge:app",
+    "sparql": "knowledge:sparql",
     "ontology": "ontology:ontology",
     "masks": "upkeep:masks",
     "remove": "upkeep:remove",

@@ -11,8 +11,8 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any, TypeVar
 
 from mpeg7engine.errors import Mpeg7Error
@@ -30,12 +30,17 @@ class StoppedError(Mpeg7Error):
     """The child ended without an answer. The message completes a sentence that names the work."""
 
 
+class TimeLimitError(StoppedError):
+    """The child was ended because its time was up."""
+
+
 def in_child(function: Callable[..., T], *arguments: object) -> T:
     """The result of a module-level function, or the `Mpeg7Error` that it raised."""
-    pipe = subprocess.PIPE
+    pipe, command = subprocess.PIPE, [sys.executable, "-P", "-c", _START]
+    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}  # each thread's buffer would count as memory
     with (
         tempfile.TemporaryFile() as log,
-        subprocess.Popen([sys.executable, "-P", "-c", _START], stdin=pipe, stdout=pipe, stderr=log) as child,
+        subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=log, env=environment) as child,
     ):
         assert child.stdin and child.stdout
         try:
@@ -48,32 +53,39 @@ def in_child(function: Callable[..., T], *arguments: object) -> T:
             child.kill()
         if status != 0:
             log.seek(0)
-            raise StoppedError(_cause(log.read().decode(errors="replace")))
+            raise _cause(log.read().decode(errors="replace"))
     outcome: T | Mpeg7Error = pickle.loads(reply)
     if isinstance(outcome, Mpeg7Error):
         raise outcome
     return outcome
 
 
-def _cause(log: str) -> str:
+def _cause(log: str) -> StoppedError:
     if "Timeout (" in log:
-        return "ran past its time limit"
+        return TimeLimitError("ran past its time limit")
     if "memory allocation" in log or "MemoryError" in log or "bad_alloc" in log:
-        return f"needs more than {MAX_MEMORY >> 30} GB of memory"
+        return StoppedError(f"needs more than {MAX_MEMORY >> 30} GB of memory")
     if "Traceback" in log:
-        return f"failed ({log.strip().splitlines()[-1]})"
-    return "is nested too deeply, or its process was killed"
+        return StoppedError(f"failed ({log.strip().splitlines()[-1]})")
+    return StoppedError("is nested too deeply, or its process was killed")
 
 
-def limit(seconds: float) -> None:
-    """In the child: from now on, end it after this long or at `MAX_MEMORY`."""
-    faulthandler.dump_traceback_later(seconds, exit=True)  # a thread in C, which needs no interpreter lock
-    if sys.platform != "win32":
-        import resource
+@contextmanager
+def limited(seconds: float) -> Iterator[None]:
+    """In the child: end it if this block takes longer, or needs more than `MAX_MEMORY`."""
+    with ExitStack() as undo:
+        faulthandler.dump_traceback_later(seconds, exit=True)  # a thread in C: it needs no interpreter lock
+        undo.callback(faulthandler.cancel_dump_traceback_later)
+        if sys.platform != "win32":
+            import resource
 
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        with suppress(ValueError, OSError):  # a lower limit is already in force
-            resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY, MAX_MEMORY))
+            resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+            before = resource.getrlimit(resource.RLIMIT_DATA)
+            if before[0] == resource.RLIM_INFINITY or before[0] > MAX_MEMORY:
+                with suppress(ValueError, OSError):  # macOS refuses this limit
+                    resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY, before[1]))
+                    undo.callback(resource.setrlimit, resource.RLIMIT_DATA, before)
+        yield
 
 
 def serve() -> None:

@@ -14,8 +14,6 @@ from pyoxigraph import Store
 
 from mpeg7engine.errors import QueryError, UsageError
 
-MAX_QUERY = 1_000_000  # characters: room for a VALUES list of 20,000 objects
-
 _ESCAPE = re.compile(r"\\u00([0-7][0-9a-fA-F])|\\U000000([0-7][0-9a-fA-F])")
 _SERVICE = re.compile(r"service(\s+silent)?", re.IGNORECASE)
 _UPDATE = re.compile(

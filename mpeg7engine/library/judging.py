@@ -146,11 +146,15 @@ class Judging(Keywords):
                 judgements.keep(self._db, Snapshot(successor, video_id, snapshot.embedding))
                 judgements.move(self._db, object_id, successor.id)
 
+    def _snapshot_of(self, object_id: str) -> Snapshot | None:
+        described = catalogue.video_object(self._db, object_id)
+        stored = catalogue.video_holding(self._db, object_id)
+        return Snapshot(described, stored.video.id) if described and stored else None
+
     def _snapshot_taken(self, object_id: str) -> str:
         """The present ID of an object that is in the library, or that has been judged before."""
-        described = catalogue.video_object(self._db, object_id)
-        if described and (stored := catalogue.video_holding(self._db, object_id)):
-            judgements.keep(self._db, Snapshot(described, stored.video.id))
+        if snapshot := self._snapshot_of(object_id):
+            judgements.keep(self._db, snapshot)
             judgements.move(self._db, object_id, object_id)
             return object_id
         if known := judgements.stands_for(self._db, object_id):

@@ -95,14 +95,14 @@ def keep(db: Database, snapshot: Snapshot) -> None:
              ON CONFLICT DO UPDATE SET video = ?2, description = ?3 WHERE video != ?2 OR description != ?3"""
     if db.execute(sql, (object_id, snapshot.video, data)).rowcount:
         _note(db, object_id)
-    if snapshot.embedding and db.value("SELECT model IS NULL FROM snapshots WHERE id = ?", (object_id,)):
-        embed(db, object_id, snapshot.embedding)
+    if snapshot.embedding:
+        embed(db, object_id, snapshot.embedding, replacing=False)
 
 
-def embed(db: Database, object_id: str, embedding: Embedding) -> None:
-    sql = "UPDATE snapshots SET model = ?, vector = ? WHERE id = ?"
-    db.execute(sql, (embedding.model, embedding.vector, object_id))
-    _note(db, object_id)
+def embed(db: Database, object_id: str, embedding: Embedding, *, replacing: bool = True) -> None:
+    sql = "UPDATE snapshots SET model = ?, vector = ? WHERE id = ? AND (? OR model IS NULL)"
+    if db.execute(sql, (embedding.model, embedding.vector, object_id, replacing)).rowcount:
+        _note(db, object_id)
 
 
 def move(db: Database, object_id: str, successor: str) -> None:
