@@ -1,15 +1,114 @@
-"""Judgements and examples put objects in order."""
+"""Judgements and examples put objects in order. Nothing is trained or scored twice."""
 
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
 from pathlib import Path
 
-from mpeg7engine.library.folder import Folder
-from mpeg7engine.rank.taught import Taught
-from mpeg7engine.table import Table
+from mpeg7engine import ids
+from mpeg7engine.errors import MediaError, UsageError
+from mpeg7engine.knowledge import marking, voters
+from mpeg7engine.knowledge.votes import Example, Facets, Voter
+from mpeg7engine.library.judging import Judging
+from mpeg7engine.model import VideoObject
+from mpeg7engine.packing import pack
+from mpeg7engine.qlang.lexicon import fold
+from mpeg7engine.rank import features, gmm, svm
+from mpeg7engine.rank.examples import Examples, examples_of, in_order
+from mpeg7engine.rank.remembered import Recent, Remembered
+from mpeg7engine.rank.taught import METHODS, Taught
+from mpeg7engine.store import catalogue
+from mpeg7engine.table import Rows, Table
 
 
-class Ranking(Folder):
+@dataclass(frozen=True)
+class Lesson:
+    """Examples, and their rows in one table: -1 for those that it lacks."""
+
+    examples: Examples
+    rows: Rows
+
+
+class Ranking(Judging):
     def _taught(self, table: Table, keyword: str, user: str | None, method: str) -> Taught | None:
-        return None
+        """None while no judgement counts for this user."""
+        lesson = self._keyword_lesson(table, keyword, user)
+        return lesson and self._learnt(table, lesson, method)
 
     def _like(self, table: Table, example: str | Path | bytes, method: str) -> Taught:
-        raise NotImplementedError
+        """By one example: an object's ID, a picture's path, or a picture."""
+        positive = Example(self._example_object(example)[0], Facets.of("relevant"))
+        return self._learnt(table, self._lesson(table, [positive], []), method)
+
+    def _keyword_lesson(self, table: Table, keyword: str, user: str | None) -> Lesson | None:
+        def read() -> Lesson | None:
+            training = self._training(keyword, user)
+            return self._lesson(table, training.positives, training.negatives) if training else None
+
+        state = table.generation, table.revision, self._judgement_revision(keyword)
+        return self._lessons.get((fold(keyword), voters.voter(user)), read, state)
+
+    def _lesson(self, table: Table, positives: Sequence[Example], negatives: Sequence[Example]) -> Lesson:
+        rows = self._object_rows(table, [each.object.id for each in in_order(positives, negatives)])
+        return Lesson(examples_of(positives, negatives, (table.objects, rows)), rows)
+
+    def _learnt(self, table: Table, lesson: Lesson, method: str, extra: svm.Extra | None = None) -> Taught:
+        """Only the SVM reads `extra`."""
+        if method not in METHODS:
+            raise UsageError(f"The method is {' or '.join(METHODS)}, not {method!r}.")
+        examples, held = lesson.examples, lesson.rows >= 0
+        if method == "gmm":
+            train, score = partial(gmm.train, examples), partial(gmm.score, table.objects)
+        else:
+            train, score = partial(svm.train, examples, extra), partial(svm.score, table.objects, extra=extra)
+        content = (
+            features.VERSION,
+            table.generation,
+            method,
+            examples.digest,
+            extra and (extra.key, extra.weight),
+        )
+        file = self._cache / "scores" / f"{hashlib.sha256(pack(content)).hexdigest()[:32]}.npz"
+        remembered = self._rankers.get(file, partial(Remembered, file))
+        return Taught(
+            confirmed=lesson.rows[held & examples.relevant],
+            rejected=lesson.rows[held & ~examples.relevant],
+            ranker=partial(remembered.scores, train=train, score=score),
+        )
+
+    def _example_object(self, example: str | Path | bytes) -> tuple[VideoObject, bytes | None]:
+        """Its description, and a picture's thumbnail. Text is always an ID, so that it never opens a file."""
+        if not isinstance(example, str):
+            return _pictured(example)
+        (object_id,) = marking.object_ids(example) or [example]
+        if described := catalogue.video_object(self._db, object_id):
+            return described, None
+        raise self._unknown("object", object_id)
+
+    @cached_property
+    def _lessons(self) -> Recent[tuple[str, Voter], Lesson | None]:
+        return Recent()
+
+    @cached_property
+    def _rankers(self) -> Recent[Path, Remembered]:
+        return Recent()
+
+
+def _pictured(picture: Path | bytes) -> tuple[VideoObject, bytes | None]:
+    """Under the ID that indexing the same picture gives it."""
+    from mpeg7engine.extract.decode.still import read_still
+    from mpeg7engine.extract.describe import describe_still
+
+    name = "The picture" if isinstance(picture, bytes) else picture
+    try:
+        pixels = read_still(picture)
+    except MediaError as error:
+        raise MediaError(f"{name} cannot be an example: {error}.") from error
+    if isinstance(picture, bytes):
+        described = describe_still("v" + hashlib.sha256(picture).hexdigest()[: ids.DIGITS], pixels)
+    else:
+        described = describe_still(ids.video_id(picture), pixels)
+    if not described.shot.objects:
+        raise MediaError(f"{name} cannot be an example: it is wholly transparent.")
+    return described.shot.objects[0], described.pictures and described.pictures.objects[0].thumbnail

@@ -30,7 +30,7 @@ def train(examples: Examples) -> Arrays:
     return model
 
 
-def score(model: Arrays, objects: Columns, rows: Rows) -> Scores:
+def score(objects: Columns, model: Arrays, rows: Rows) -> Scores:
     """The facets' similarities in a weighted mean."""
 
     def block(part: Rows) -> Scores:

@@ -1,6 +1,6 @@
 """Trained rankers and their scores, kept in memory and in a cache folder so that nothing is worked out twice.
 
-A file holds one ranker's arrays and its scores so far, NaN where no query has asked yet. It is replaced whole,
+A file holds one ranker's arrays and its scores so far, NaN where no query has asked. It is replaced whole,
 and its content follows from its name, so processes need no lock: at worst one repeats another's work.
 """
 
@@ -12,11 +12,15 @@ from collections import OrderedDict
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import Generic, TypeVar
 
 import numpy as np
 
 from mpeg7engine.rank.taught import Arrays, Scores
 from mpeg7engine.table import Rows
+
+Key = TypeVar("Key")
+Value = TypeVar("Value")
 
 MOST_IN_MEMORY = 48  # rankers: two each for a busy team; 4 MB apiece at a million objects
 MOST_FILES = 128  # rankers on disk, for the keywords in use and their users
@@ -75,17 +79,26 @@ class Remembered:
                     old.unlink(missing_ok=True)
 
 
-class Recent:
-    """The rankers that were used last."""
+class Recent(Generic[Key, Value]):
+    """The values that were used last. Threads that want the same one wait for the first to make it."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._rankers: OrderedDict[Path, Remembered] = OrderedDict()
+        self._slots: OrderedDict[Key, _Slot[Value]] = OrderedDict()
 
-    def __getitem__(self, file: Path) -> Remembered:
+    def get(self, key: Key, make: Callable[[], Value], state: object = None) -> Value:
+        """The value is made again when `state` is not what it was."""
         with self._lock:
-            ranker = self._rankers.pop(file, None) or Remembered(file)
-            self._rankers[file] = ranker
-            if len(self._rankers) > MOST_IN_MEMORY:
-                self._rankers.popitem(last=False)
-            return ranker
+            slot = self._slots[key] = self._slots.pop(key, None) or _Slot()
+            if len(self._slots) > MOST_IN_MEMORY:
+                self._slots.popitem(last=False)
+        with slot.lock:
+            if slot.held is None or slot.held[0] != state:
+                slot.held = state, make()
+            return slot.held[1]
+
+
+class _Slot(Generic[Value]):
+    def __init__(self) -> None:
+        self.lock = threading.Lock()
+        self.held: tuple[object, Value] | None = None

@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mpeg7engine.errors import NotFoundError, UsageError
-from mpeg7engine.knowledge.votes import Example
+from mpeg7engine.knowledge.votes import Example, Mark
 from mpeg7engine.rank.examples import examples_of
 from mpeg7engine.rank.gmm import ABSENT, components
 
@@ -29,9 +29,12 @@ class Member:
         return self.example.object.id
 
     @property
+    def marks(self) -> tuple[Mark, Mark, Mark]:
+        return self.example.facets.color, self.example.facets.shape, self.example.facets.texture
+
+    @property
     def positive(self) -> bool:
-        facets = self.example.facets
-        return "positive" in (facets.color, facets.shape, facets.texture)
+        return "positive" in self.marks
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +61,8 @@ class Search:
 
 def with_examples(search: Search, examples: Sequence[Example]) -> Search:
     """An example that is there already takes its new marks."""
+    if not all(Member(each, None).marks != ("neutral",) * 3 for each in examples):
+        raise UsageError("An example that is neutral in color, shape and texture says nothing.")
     added = {each.object.id: Member(each, search.following) for each in examples}
     earlier = {each.id: each.thread for each in search.members if each.positive}
     members = [
@@ -79,6 +84,16 @@ def without_examples(search: Search, ids: Collection[str]) -> Search:
     if unknown := sorted(set(ids) - {each.id for each in search.members}):
         raise NotFoundError(f"The search {search.name} has no example {unknown[0]}.")
     return _regrouped(replace(search, members=tuple(each for each in search.members if each.id not in ids)))
+
+
+def with_saved(search: Search, ids: Sequence[str]) -> Search:
+    return replace(search, saved=tuple(dict.fromkeys([*search.saved, *ids])))
+
+
+def without_saved(search: Search, ids: Collection[str]) -> Search:
+    if unknown := sorted(set(ids) - set(search.saved)):
+        raise NotFoundError(f"The search {search.name} has not saved {unknown[0]}.")
+    return replace(search, saved=tuple(each for each in search.saved if each not in ids))
 
 
 def following(search: Search, thread: int | None) -> Search:

@@ -71,7 +71,7 @@ def train(examples: Examples, extra: Extra | None = None) -> Arrays:
     return model
 
 
-def score(model: Arrays, objects: Columns, rows: Rows, extra: Extra | None = None) -> Scores:
+def score(objects: Columns, model: Arrays, rows: Rows, extra: Extra | None = None) -> Scores:
     points, positives, unit = points_of(objects), int(model["positives"]), float(model["unit"])
 
     def block(part: Rows) -> Scores:

@@ -43,3 +43,12 @@ def in_blocks(score: Callable[[Rows], Scores], rows: Rows) -> Scores:
         # NumPy adds up a single column in another order than several, and so rounds it differently.
         scores[first : first + BLOCK] = score(part.repeat(2))[0] if len(part) == 1 else score(part)
     return scores.clip(_MARGIN, 1 - _MARGIN, out=scores)
+
+
+def with_prior(taught: Taught, prior: Callable[[Rows], Scores], weight: float) -> Taught:
+    """Mix in an order that was known before any mark, such as that of free text. Its scores are 0..1."""
+
+    def ranker(rows: Rows) -> Scores:
+        return ((1 - weight) * taught.ranker(rows) + weight * prior(rows)).clip(_MARGIN, 1 - _MARGIN)
+
+    return Taught(taught.confirmed, taught.rejected, ranker)
