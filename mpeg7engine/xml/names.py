@@ -10,3 +10,4 @@ TOOL = "mpeg7engine"  # the Instrument whose Settings are ours
 KIND = "urn:x-mpeg7engine:kind:"  # a MovingRegion's StructuralUnit; then a `model.Kind`
 TIMED = "urn:x-mpeg7engine:timed:"  # a TextAnnotation's type; then START:END in seconds, as fractions
 CONFIRMED = "urn:x-mpeg7engine:confirmed"  # the type of a TextAnnotation that lists confirmed keywords
+RELATION = "urn:x-mpeg7engine:relation:"  # a spatial relation of ours for which the standard has no term

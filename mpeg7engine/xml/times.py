@@ -8,9 +8,10 @@ from mpeg7engine.errors import DocumentError
 
 DAY = 86400
 MILLISECONDS = 1000
+LONGEST = 400 * DAY  # seconds; with FINEST, every time fits the 64-bit pairs that libraries store
+FINEST = 10**11  # fractions in a second: a nanosecond time base, and a frame rate on top
 
-# Counts have at most 18 digits, so that every time fits the 64-bit pairs that libraries store.
-_COUNT = r"\d{1,18}"
+_COUNT = r"\d{1,38}"
 _POINT = re.compile(
     r"(?:(?P<year>\d{4})-(?P<month>\d\d)-(?P<day>\d\d)(?=T|$))?"
     r"(?:(?:T|(?=\d+:))(?P<H>\d{1,6})(?::(?P<M>\d{1,2})(?::(?P<S>\d{1,2}(?:\.\d{1,9})?)"
@@ -19,7 +20,8 @@ _POINT = re.compile(
 )
 _DURATION = re.compile(
     rf"(?P<sign>-)?P(?=.*\d)(?:(?P<D>{_COUNT})D)?(?:T(?:(?P<H>{_COUNT})H)?(?:(?P<M>{_COUNT})M)?"
-    rf"(?:(?P<S>{_COUNT}(?:\.\d{{1,9}})?)S)?(?:(?P<N>{_COUNT})N)?)?(?:(?P<F>{_COUNT})F)?",
+    rf"(?:(?P<S>{_COUNT}(?:\.\d{{1,9}})?)S)?(?:(?P<N>{_COUNT})N)?)?"
+    rf"(?:(?P<F>{_COUNT})(?(N)F?|F))?",  # Advene leaves out the last letter
     re.ASCII,
 )
 _TIME_OF_DAY = re.compile(r"\d{4}-\d\d-\d\d(T\d\d:\d\d(:\d\d)?)?", re.ASCII)
@@ -85,6 +87,20 @@ def read_time(text: str, base: int | None = None) -> Fraction:
     else:
         value = Fraction((whole + int(seconds)) * base + count, base)
     return -value if parts.get("sign") else value
+
+
+def storable(seconds: Fraction) -> Fraction:
+    """The same time, if it is one that a video can have and a library can store."""
+    if abs(seconds) > LONGEST:
+        raise DocumentError(f"a time is more than {LONGEST // DAY} days from the start of its video")
+    exact = max(abs(seconds.numerator), seconds.denominator) < 10**18
+    return seconds if exact else seconds.limit_denominator(FINEST)
+
+
+def base_of(text: str) -> int | None:
+    """The fractions in a second that a time is written in."""
+    match = re.search(rf"F({_COUNT})|({_COUNT})F(?!\d)", text[:80], re.ASCII)
+    return int(match[1] or match[2]) if match else None
 
 
 def _days(parts: dict[str, str]) -> int:

@@ -32,13 +32,15 @@ def shot_document(video: Video, shot: Shot) -> bytes:
     return b"".join(document(video, [Exported(shot)]))
 
 
-def document(video: Video, shots: Iterable[Exported], namespace: names.Year = 2001) -> Iterator[bytes]:
-    """One video with any of its shots, a shot at a time."""
+def document(
+    video: Video, shots: Iterable[Exported], namespace: names.Year = 2001, position: int | None = None
+) -> Iterator[bytes]:
+    """One video with any of its shots, a shot at a time. `position` is its place in an export."""
     yield (
         '<?xml version="1.0" encoding="UTF-8"?>\n'
         f'<Mpeg7 xmlns="{names.NAMESPACES[namespace]}" xmlns:xsi="{names.XSI}">\n'
         '<Description xsi:type="ContentEntityType"><MultimediaContent xsi:type="VideoType">\n'
-        f'<Video id="{video.id}">\n{_about(video)}'
+        f'<Video id="{video.id}">\n{_about(video, position)}'
     ).encode()
     opening, closing = '<TemporalDecomposition criteria="temporal" gap="true" overlap="false">\n', ""
     for exported in shots:
@@ -64,7 +66,7 @@ def _settings(**values: object) -> str:
     )
 
 
-def _about(video: Video) -> str:
+def _about(video: Video, position: int | None) -> str:
     written = _settings(
         width=video.width,
         height=video.height,
@@ -74,6 +76,7 @@ def _about(video: Video) -> str:
         still=video.still or None,
         extractor=video.extractor,
         indexed=video.indexed,
+        position=position,
     )
     if video.path:
         written += f"<MediaLocator><MediaUri>{_text(uri_of(video.path))}</MediaUri></MediaLocator>\n"
