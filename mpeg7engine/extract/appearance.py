@@ -1,6 +1,5 @@
 """What an object looks like: its colour, shape and texture descriptors."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import cv2
@@ -10,7 +9,7 @@ from mpeg7engine.extract.descriptors.color_layout import color_layout
 from mpeg7engine.extract.descriptors.contour_shape import contour_shape
 from mpeg7engine.extract.descriptors.edge_histogram import edge_histogram
 from mpeg7engine.extract.descriptors.homogeneous_texture import homogeneous_texture
-from mpeg7engine.extract.descriptors.pixels import Array, bounds, largest_square, pixel_pairs, resized, shrunk
+from mpeg7engine.extract.descriptors.pixels import Array, bounds, largest_square, resized, shrunk
 from mpeg7engine.extract.descriptors.region_shape import region_shape
 from mpeg7engine.extract.descriptors.texture_browsing import texture_browsing
 from mpeg7engine.extract.monochrome import greyed
@@ -18,9 +17,9 @@ from mpeg7engine.model import VideoObject
 
 TEXTURE_SIDE = 180  # pixels on the picture's shorter side: any video has that many, so all are read alike
 _LEAST_PATCH = 4  # pixels: a smaller square says nothing about texture
-_RIM = 0.3  # share of a mask's depth that is left out, since its edge is the least sure part
-_WIDEST_RIM = 0.025  # of the picture's longer side: the error of a mask does not grow with the object
-_SURROUNDINGS = 0.05  # of the picture's longer side: how far out the background beside an object is read
+# A rim is a share of the mask's depth, and at most so many pixels: a mask's error does not grow with it.
+COLOR_RIM = (0.15, 2.0)  # a wider one loses more limbs and wheels than background
+TEXTURE_RIM = (0.3, 8.0)  # wider, since a stretch of the outline inside the square would read as texture
 
 
 def at_texture_scale(picture: Array) -> Array:
@@ -70,39 +69,12 @@ def with_texture(described: VideoObject, picture: Array, mask: Array) -> VideoOb
     )
 
 
-def interior(mask: Array) -> Array:
-    """The mask without its rim."""
+def interior(mask: Array, rim: tuple[float, float]) -> Array:
+    """The mask without its rim, which is the least sure part. It never comes out empty."""
+    share, widest = rim
     box = bounds(mask)
     framed = cv2.copyMakeBorder(mask[box], 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=(0,))
     depth = cv2.distanceTransform(framed, cv2.DIST_L2, 3)[1:-1, 1:-1]
     inner = np.zeros_like(mask)
-    inner[box] = depth > min(_RIM * float(depth.max()), _WIDEST_RIM * max(mask.shape))
+    inner[box] = depth > min(share * float(depth.max()), widest)
     return inner
-
-
-def own_colors(views: Sequence[tuple[Array, Array]], limit: int, leak: float) -> list[Array]:
-    """`pixel_pairs` of a moving object in each (picture, mask), `limit` in all.
-
-    A share `leak` of even the interior is taken to be background. Each colour is thinned by what that share
-    of the surroundings would add to it, so a grey car on a grey road stays mostly grey.
-    """
-    inside, outside = [], []
-    for picture, mask in views:
-        inside.append(pixel_pairs(picture, interior(mask), limit // len(views)))
-        reach = max(1, round(_SURROUNDINGS * max(mask.shape)))
-        box = tuple(slice(max(0, each.start - reach), each.stop + reach) for each in bounds(mask))
-        step = max(1, reach // 4)
-        around = picture[box][::step, ::step][mask[box][::step, ::step] == 0]
-        outside.append(around)
-    cells = _cells(np.concatenate([pairs[0] for pairs in inside]))
-    own = np.bincount(cells, minlength=512) / len(cells)
-    around = _cells(np.concatenate(outside))
-    leaked = leak * np.bincount(around, minlength=512) / max(1, len(around))
-    kept = (np.arange(len(cells)) * 0.618034 % 1) * own[cells] >= leaked[cells]
-    keeps = np.split(kept, np.cumsum([pairs.shape[1] for pairs in inside[:-1]], dtype=int))
-    return [pairs[:, keep] for pairs, keep in zip(inside, keeps, strict=True) if keep.any()] or inside
-
-
-def _cells(pixels: Array) -> Array:
-    cells: Array = (pixels >> 5) @ np.array([64, 8, 1])
-    return cells

@@ -1,7 +1,7 @@
 """From a shot's pictures and motion, or from a still, to its description."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 
 import cv2
@@ -27,18 +27,10 @@ from mpeg7engine.pictures import DescribedShot, ObjectPictures, Outline, ShotPic
 STILL_SIDE = 640  # pixels: a larger still is shrunk to this, which no descriptor can tell
 STILL_PIXELS = 2**15  # clustered for a still's dominant colours; more would not change a share
 _BACKDROP = 224  # the grey level shown behind a cut-out, on which both white and black things stand out
-_VIEWS = 3
-_COLOR_TEST_FRAMES = 3
-
-
-@dataclass(frozen=True)
-class _Effort:
-    frames: int  # in which an object's colours are read
-    pixels: int  # read in those frames together
-    leak: float  # share of a mover's interior that is taken to be background
-
-
-_EFFORT: dict[Preset, _Effort] = {"default": _Effort(6, 1536, 0.15), "fast": _Effort(4, 768, 0.3)}
+_VIEWS = 3  # times kept at which an object is well seen
+_COLOR_TEST_FRAMES = 3  # in which the shot is tested for having colour
+# In how many frames an object's colours are read, and how many pixels in those together.
+_COLOR_SAMPLE: dict[Preset, tuple[int, int]] = {"default": (6, 1536), "fast": (4, 768)}
 
 
 def describe_shot(video_id: str, footage: Footage, motion: Motion, preset: Preset) -> DescribedShot:
@@ -48,7 +40,7 @@ def describe_shot(video_id: str, footage: Footage, motion: Motion, preset: Prese
     movers = list(moving_regions(footage, motion))
     snapshots = Snapshots(footage, movers)
     regions = movers + background_regions(footage, motion.labels, camera, snapshots.background_slots())
-    colors = [_colors(region, footage, _EFFORT[preset]) for region in regions]
+    colors = [_colors(region, footage, *_COLOR_SAMPLE[preset]) for region in regions]
     monochrome = lacks_color(
         [frame.picture for frame in spread(footage.frames, _COLOR_TEST_FRAMES)],
         [np.concatenate(frames, axis=1)[0] for frames in colors[: len(movers)]],
@@ -148,15 +140,16 @@ def _placed(region: Region, times: Array, camera: CameraPath) -> VideoObject:
     )
 
 
-def _colors(region: Region, footage: Footage, effort: _Effort) -> list[Array]:
+def _colors(region: Region, footage: Footage, frames: int, pixels: int) -> list[Array]:
     """`pixel_pairs` from a few frames in which the region is well seen."""
-    views = []
-    for slot in well_seen(region, effort.frames):
+    slots, found = well_seen(region, frames), []
+    for slot in slots:
         picture = footage.frames[slot].picture
-        views.append((picture, appearance.fitted(region.mask(slot), picture)))
-    if region.number is None:
-        return [pixel_pairs(picture, mask, effort.pixels // len(views)) for picture, mask in views]
-    return appearance.own_colors(views, effort.pixels, effort.leak)
+        mask = appearance.fitted(region.mask(slot), picture)
+        if region.number is not None:
+            mask = appearance.interior(mask, appearance.COLOR_RIM)
+        found.append(pixel_pairs(picture, mask, pixels // len(slots)))
+    return found
 
 
 def _with_colors(described: VideoObject, frames: Sequence[Array], monochrome: bool) -> VideoObject:
@@ -178,7 +171,9 @@ def _with_view(
     mask = appearance.fitted(region.mask(slot), small)
     described = appearance.with_layout(appearance.with_shape(described, mask), small, mask, monochrome)
     if snapshots.shows_texture(slot):
-        described = appearance.with_texture(described, small, appearance.interior(mask))
+        described = appearance.with_texture(
+            described, small, appearance.interior(mask, appearance.TEXTURE_RIM)
+        )
     thumbnail, cutout = thumbnails.thumbnail(snapshots.picture(slot), mask)
     outline: Outline = ()
     if snapshots.key in region.slots:

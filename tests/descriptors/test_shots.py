@@ -58,15 +58,14 @@ def test_a_stop_is_kept_and_wobble_is_not():
     )
 
 
-def test_background_inside_a_coarse_mask_is_left_out_of_the_colours():
-    (car,) = of_kind(
-        described(box(crossing, size=(0.14, 0.16), margin=0.04)), "moving"
-    )  # half of it is grass
+def test_background_in_the_rim_of_a_mask_is_left_out_of_the_colours():
+    loose = box(crossing, size=(0.2, 0.3), margin=0.012)  # a sixth of it is grass
+    (car,) = of_kind(described(loose), "moving")
     assert is_mostly(car, RED)
-    assert car.dominant_color.values[0].percentage >= 27
+    assert car.dominant_color.values[0].percentage >= 30
 
 
-def test_an_object_keeps_a_colour_that_its_surroundings_share():
+def test_a_grey_object_in_colour_footage_is_grey():
     (car,) = of_kind(described(box(crossing, GREY), backdrop=bands(SKY, GREY, grain=2)), "moving")
     assert is_mostly(car, GREY)
     assert not car.dominant_color.monochrome
