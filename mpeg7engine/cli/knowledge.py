@@ -44,9 +44,8 @@ def import_file(file: FileArgument, library: LibraryOption = None) -> None:
 
 def report_import(done: KnowledgeImport) -> None:
     withdrawn = f"; {counted(done.withdrawn, 'judgement')} withdrawn" if done.withdrawn else ""
-    say(
-        f"Imported {counted(len(done.added), 'keyword')} and {counted(done.judgements, 'judgement')}{withdrawn}."
-    )
+    keywords, judgements = counted(len(done.added), "keyword"), counted(done.judgements, "judgement")
+    say(f"Imported {keywords} and {judgements}{withdrawn}.")
     if done.redefined:
         say(f"These unused starter keywords now have the file's definition: {', '.join(done.redefined)}.")
     for clash in done.clashes:

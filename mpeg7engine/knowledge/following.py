@@ -21,7 +21,7 @@ def successors(judged: Sequence[VideoObject], shots: Iterable[Shot]) -> dict[str
     best: dict[str, tuple[float, VideoObject]] = {}
     for shot in shots:
         unchanged = {each.id: each for each in shot.objects}
-        for place in np.flatnonzero((starts <= float(shot.end)) & (ends >= float(shot.start))):
+        for place in np.flatnonzero((starts <= float(shot.end)) & (ends >= float(shot.start))).tolist():
             old = judged[place]
             for new in [unchanged[old.id]] if old.id in unchanged else shot.objects:
                 likeness = _likeness(old, new)

@@ -1,4 +1,4 @@
-"""Reads an export back, trusting none of it. Oxigraph's parsers fetch nothing: a remote context is an error."""
+"""Reads an export back, trusting none of it. Oxigraph fetches nothing: a remote context is an error."""
 
 import base64
 import re

@@ -17,7 +17,7 @@ from mpeg7engine.store import judgements, keywords
 
 class Sharing(Judging):
     def export_knowledge(self, path: PathLike, objects: Collection[str] | None = None) -> KnowledgeExport:
-        """Write keywords and judgements as Turtle (.ttl) or JSON-LD (.jsonld); all, or those of some objects."""
+        """Write keywords and judgements as .ttl or .jsonld: all judgements, or those of some objects."""
         from mpeg7engine.knowledge.files import format_of, write_file
 
         kind, knowledge = format_of(Path(path)), self._knowledge(objects)

@@ -23,7 +23,7 @@ TITLE = "RedCar before Cheetah, left of"
 pytestmark = pytest.mark.usefixtures("in_process")
 
 
-def chase(library, seed=0, shots=12):
+def chase(library, seed=2, shots=12):
     """Shots of cars and cheetahs at random times and places."""
     random = np.random.default_rng(seed)
 
@@ -111,7 +111,7 @@ def test_catching_up_gives_the_graph_of_a_new_build(library, monkeypatch):
             lambda: library.define("Sea", "any"),
             lambda: cars(library, shift=0.02),
             lambda: chase(library, seed=1, shots=2),
-            lambda: library.remove("/media/chase 0.mp4"),
+            lambda: library.remove("/media/chase 2.mp4"),
             lambda: library.delete_keyword("Cheetah"),
         ):
             before = triples(library)
@@ -131,7 +131,7 @@ def test_an_interrupted_catch_up_is_made_good(library, monkeypatch, step):
         patch.setattr(View, step, lambda *arguments: (real(*arguments), 1 / 0))
         triples(library)
     library.rename_keyword("Ferrari", "RedCar")
-    library.remove("/media/chase 0.mp4")
+    library.remove("/media/chase 2.mp4")
     assert triples(library) == afresh(library)
 
 
@@ -157,7 +157,8 @@ def test_text_stays_text(library):
     made.add(
         library, made.shot(annotations=(Annotation(hostile),)), path=f"/media/{name}", recorded="2026-03-01"
     )
-    query = "SELECT ?text ?link ?date (-1 AS ?n) { ?s m7:text ?text; ma:locator ?link; ma:isFragmentOf/ma:creationDate ?date }"
+    query = """SELECT ?text ?link ?date (-1 AS ?n)
+               { ?s m7:text ?text; ma:locator ?link; ma:isFragmentOf/ma:creationDate ?date }"""
     link, date = "file:///media/a%20b%23%22%3C%FF%3E.mp4#t=0.0,10.0", datetime.fromisoformat("2026-03-01T00Z")
     assert library.sparql(query) == [{"text": hostile, "link": link, "date": date, "n": -1}]
     _, row = csv.reader(io.StringIO(library.sparql_serialised(query, "csv").body.decode()))
