@@ -11,6 +11,7 @@ import numpy as np
 
 from mpeg7engine.extract.decode.source import Reel, Source, open_source
 from mpeg7engine.extract.footage import Footage, Loss
+from mpeg7engine.extract.shots.limits import CONTEXT, SPLIT_EVERY, SPLIT_REACH
 from mpeg7engine.model import Preset
 from mpeg7engine.pictures import DescribedShot
 
@@ -22,6 +23,7 @@ Spans = Sequence[tuple[Fraction, Fraction]]
 
 _SHORTEST_PIECE = 15.0  # seconds; neighbours both decode several seconds where they meet
 _LONGEST_PIECE = 600.0  # seconds; more pieces than workers even out stretches that cost more than others
+_ROOM_TO_ALIGN = 240.0  # seconds; a piece this long stays even enough when its ends move by half a minute
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,15 +103,16 @@ def footage_of(
 
 def _edges(reel: Reel, count: int) -> list[float]:
     """Times that divide the work evenly, each just far enough after a key frame to decide on a cut."""
-    from mpeg7engine.extract.shots.boundaries import CONTEXT
-
     timeline = reel.timeline
     seconds, duration = timeline.seconds(), float(timeline.end)
-    entries = timeline.entries()[1:]
-    places = seconds[timeline.numbers[entries]] + CONTEXT + 0.001
-    places = places[(places > seconds[reel.first]) & (places < duration - CONTEXT)]
+    places = seconds[timeline.numbers[timeline.entries()[1:]]] + CONTEXT + 0.001
+    places = places[(places > seconds[reel.first] + CONTEXT) & (places < duration - CONTEXT)]
     if not len(places):
         return []
     work = np.cumsum(timeline.sizes / timeline.sizes.mean() + 1)  # half goes by bytes, half by frames
     even = seconds[np.searchsorted(work, work[-1] * np.arange(1, count) / count)]
+    if duration / count >= _ROOM_TO_ALIGN:
+        # Just before a place where a long take is split, neighbours decode the least in common.
+        aligned = np.round((even + SPLIT_REACH) / SPLIT_EVERY) * SPLIT_EVERY - SPLIT_REACH
+        return sorted({float(each) for each in places[np.maximum(np.searchsorted(places, aligned) - 1, 0)]})
     return sorted({float(places[np.abs(places - each).argmin()]) for each in even})

@@ -1,5 +1,6 @@
 """Which frames are decoded and which are analysed. It follows from the timeline alone, so workers agree."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 from mpeg7engine.extract.decode.frames import Decoding
 from mpeg7engine.extract.decode.source import Reel
 from mpeg7engine.extract.decode.timeline import Timeline
-from mpeg7engine.extract.motion.plan import analysis_rate
+from mpeg7engine.extract.motion.plan import analysis_rate, analysis_size
 from mpeg7engine.model import Preset
 
 Mask = NDArray[np.bool_]
@@ -26,9 +27,11 @@ class Schedule:
     analysed: Mask  # for each frame
     snapshots: Mask
     vectors: bool
+    size: tuple[int, int]  # of the analysed pictures
 
 
-def schedule(reel: Reel, preset: Preset) -> Schedule:
+def schedule(reel: Reel, preset: Preset, edges: Sequence[int] = ()) -> Schedule:
+    """`edges` are frames at which shots are known to begin or end."""
     timeline, rate = reel.timeline, analysis_rate(preset)
     seconds = timeline.seconds()
     large = reel.view.width * reel.view.height >= _UNFILTERED_PIXELS
@@ -42,10 +45,14 @@ def schedule(reel: Reel, preset: Preset) -> Schedule:
         wide = np.diff(seconds[anchors], prepend=seconds[0]) > _LONGEST_STRIDE / rate
         analysed = _one_an_interval(anchors | wide[run], seconds, rate)
         spare = ~anchors & ~analysed & ~_may_follow_cut(timeline, anchors)[run]
+        known = np.array([reel.first, timeline.shown.stop, *edges])
+        spare[np.clip([known - 1, known], 0, len(spare) - 1)] = False
         by_fields = reel.interlaced and reel.codec != "mpeg2video"  # a packet may be half a frame
         options = {"flags2": "+export_mvs", **({"skip_loop_filter": "all"} if large else {})}
         decoding = Decoding(options, None if by_fields else spare)
-    return Schedule(decoding, analysed, _one_an_interval(analysed, seconds, _SNAPSHOT_RATE), preset == "fast")
+    snapshots = _one_an_interval(analysed, seconds, _SNAPSHOT_RATE)
+    size = analysis_size(reel.view.width, reel.view.height, preset)
+    return Schedule(decoding, analysed, snapshots, preset == "fast", size)
 
 
 def _one_an_interval(among: Mask, seconds: NDArray[np.float64], rate: float) -> Mask:

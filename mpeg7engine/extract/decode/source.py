@@ -10,7 +10,7 @@ from mpeg7engine.errors import MediaError
 from mpeg7engine.extract.decode import tags
 from mpeg7engine.extract.decode.container import UnknownFormatError, main_stream, opened
 from mpeg7engine.extract.decode.frames import Decoding, decoded
-from mpeg7engine.extract.decode.timeline import Timeline, nominal_rate, read_timeline
+from mpeg7engine.extract.decode.timeline import Timeline, read_timeline
 from mpeg7engine.extract.decode.view import View, view_of
 from mpeg7engine.ids import video_id
 from mpeg7engine.model import Video
@@ -36,7 +36,6 @@ class Reel:
     codec: str
     interlaced: bool
     first: int  # the number of the first frame that decodes
-    frame_rate: Fraction
     recorded: str | None
     timecode: str | None
 
@@ -63,7 +62,7 @@ def open_source(path: Path | str) -> Source:
         still = Video(video_id(path), str(path), width, height, Fraction(0), recorded=taken, still=True)
         return Source(still, None)
     video = Video(video_id(path), str(path), reel.view.width, reel.view.height, reel.timeline.end)
-    video = replace(video, frame_rate=reel.frame_rate, recorded=reel.recorded, timecode=reel.timecode)
+    video = replace(video, frame_rate=reel.timeline.rate, recorded=reel.recorded, timecode=reel.timecode)
     return Source(video, reel)
 
 
@@ -82,7 +81,7 @@ def open_reel(path: Path) -> Reel | None:
             if container.format.name in ("gif", "apng", "mjpeg") and len(timeline.shown) == 1:
                 return None
             codec, pixel_shape = stream.codec_context.name, stream.sample_aspect_ratio
-            rate, found = nominal_rate(stream), tags.tags_of(container)
+            found = tags.tags_of(container)
     except UnknownFormatError:
         return None
     with closing(decoded(path, timeline, 0, Decoding())) as frames:
@@ -94,7 +93,6 @@ def open_reel(path: Path) -> Reel | None:
                 codec=codec,
                 interlaced=frame.interlaced_frame,
                 first=number,
-                frame_rate=rate,
                 recorded=tags.recorded(found),
                 timecode=tags.timecode(found, frame),
             )

@@ -25,6 +25,7 @@ _LONGEST_GAP = 10  # seconds; in a broadcast format a longer one is a clock that
 _LONGEST_REORDERING = 32  # frames; no codec stores a frame further than this from where it is shown
 _USUAL_RATE = Fraction(25)  # frames a second, for a stream that gives neither times nor a rate
 _HIGHEST_RATE = 500  # frames a second; a stated rate above this is only the container's clock
+_RATE_TOLERANCE = 0.07  # timestamps in whole milliseconds misstate 120 frames a second by less
 _MISSING_END = Fraction(1, 4)  # seconds; headers overstate a whole file's length by less than this
 
 
@@ -33,6 +34,7 @@ class Timeline:
     ticks: Integers  # when each frame is shown
     tick: Fraction  # seconds
     end: Fraction  # where the last frame ends
+    rate: Fraction  # nominal frames a second
     shown: range  # frames outside it are cut off by an edit list
     # One entry a packet, in the file's order:
     numbers: Integers  # its frame
@@ -77,10 +79,11 @@ def read_timeline(container: InputContainer, stream: VideoStream) -> Timeline:
         ticks = np.interp(np.arange(len(given)), np.flatnonzero(known), given[known]).round().astype(np.int64)
         ticks = np.where(known, given, ticks) * finer
         step = _usual_step(ticks, stream, tick)
-        ticks = _spliced(ticks, step, int(_LONGEST_GAP / tick) if broadcast else None)
+        jumps = _broadcast_jumps(ticks, dts, step, tick) if broadcast else _restarts(ticks, step)
+        ticks = _spliced(ticks, jumps, step)
         ticks -= _zero(container, int(ticks[hidden == 0].min()), tick, broadcast)
     else:
-        step = round(1 / nominal_rate(stream) / tick)
+        step = round(1 / _stated_rate(stream) / tick)
         ticks = np.arange(len(given)) * step
 
     order = np.argsort(ticks, kind="stable")
@@ -96,6 +99,7 @@ def read_timeline(container: InputContainer, stream: VideoStream) -> Timeline:
         ticks=ticks,
         tick=tick,
         end=end,
+        rate=_checked_rate(stream, 1 / (step * tick)),
         shown=shown,
         numbers=numbers,
         sizes=sizes.copy(),
@@ -107,11 +111,18 @@ def read_timeline(container: InputContainer, stream: VideoStream) -> Timeline:
     )
 
 
-def nominal_rate(stream: VideoStream) -> Fraction:
+def _stated_rate(stream: VideoStream) -> Fraction:
     for rate in (stream.guessed_rate, stream.average_rate):
         if rate and rate <= _HIGHEST_RATE:
             return Fraction(rate)
     return _USUAL_RATE
+
+
+def _checked_rate(stream: VideoStream, measured: Fraction) -> Fraction:
+    """The stated rate, unless the frames contradict it: it may count fields, or ticks."""
+    stated = [Fraction(each) for each in (stream.guessed_rate, stream.average_rate) if each]
+    agreeing = (each for each in stated if abs(each / measured - 1) < _RATE_TOLERANCE)
+    return next(agreeing, Fraction(round(measured)) if measured > 5 else measured.limit_denominator(1001))
 
 
 def _scan(container: InputContainer, stream: VideoStream) -> tuple[Integers, Fraction]:
@@ -146,28 +157,28 @@ def _rises(stamps: Integers) -> bool:
 
 def _usual_step(ticks: Integers, stream: VideoStream, tick: Fraction) -> int:
     steps = np.diff(np.unique(ticks))
-    return int(np.sort(steps)[len(steps) // 2]) if len(steps) else round(1 / nominal_rate(stream) / tick)
+    return int(np.sort(steps)[len(steps) // 2]) if len(steps) else round(1 / _stated_rate(stream) / tick)
 
 
-def _spliced(ticks: Integers, step: int, longest_gap: int | None) -> Integers:
+def _spliced(ticks: Integers, jumps: NDArray[np.bool_], step: int) -> Integers:
     """Where the clock jumps, the frames after the jump follow on from those before."""
-    moves = np.diff(ticks)
-    jumps = moves < -_LONGEST_REORDERING * step
-    if longest_gap is None:
-        jumps &= ~_returns(ticks)
-    else:
-        jumps |= moves > max(longest_gap, _LONGEST_REORDERING * step)
     parts = np.split(ticks, np.flatnonzero(jumps) + 1)
     for at in range(1, len(parts)):
         parts[at] = parts[at] - parts[at].min() + parts[at - 1].max() + step
     return np.concatenate(parts)
 
 
-def _returns(ticks: Integers) -> NDArray[np.bool_]:
-    """For each packet but the last, whether its time is soon passed again: reordering around a held frame."""
+def _broadcast_jumps(ticks: Integers, dts: Integers, step: int, tick: Fraction) -> NDArray[np.bool_]:
+    """For each packet but the last, whether the clock jumps after it."""
+    far = np.abs(np.diff(ticks)) > max(int(_LONGEST_GAP / tick), _LONGEST_REORDERING * step)
+    return np.asarray(far | ((np.diff(dts) < 0) & (dts[1:] != _UNKNOWN) & (np.diff(ticks) < 0)))
+
+
+def _restarts(ticks: Integers, step: int) -> NDArray[np.bool_]:
+    """The same where a long gap is a held frame: the clock goes far back, and does not soon return."""
     padded = np.pad(ticks[1:], (0, _LONGEST_REORDERING), constant_values=-_UNKNOWN)
     ahead = np.lib.stride_tricks.sliding_window_view(padded, _LONGEST_REORDERING).max(axis=1)
-    return np.asarray(ahead[:-1] > ticks[:-1])
+    return np.asarray((np.diff(ticks) < -_LONGEST_REORDERING * step) & (ahead[:-1] <= ticks[:-1]))
 
 
 def _zero(container: InputContainer, first: int, tick: Fraction, broadcast: bool) -> int:
@@ -184,7 +195,9 @@ def _zero(container: InputContainer, first: int, tick: Fraction, broadcast: bool
 def _lacks_order(container: InputContainer, pts: Integers) -> bool:
     """AVI and bare streams store no presentation times; FFmpeg makes them up in the order stored."""
     bare = container.format.flags & av.format.Flags.no_timestamps.value
-    return bool(bare or container.format.name in ("avi", "asf") or (pts == _UNKNOWN).any())
+    return bool(
+        bare or container.format.name in ("avi", "asf") or 2 * np.count_nonzero(pts == _UNKNOWN) > len(pts)
+    )
 
 
 def _stated_end(

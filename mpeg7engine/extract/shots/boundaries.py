@@ -1,6 +1,6 @@
 """Where takes begin: one place for each cut or transition.
 
-Every decision looks only at the `CONTEXT` around a frame, so it is the same wherever decoding began.
+Every decision looks only at the `REACH` around a frame, so it is the same wherever decoding began.
 """
 
 from collections.abc import Iterable, Iterator
@@ -10,21 +10,21 @@ from mpeg7engine.extract.shots import cuts, gradual
 from mpeg7engine.extract.shots.likeness import is_blank
 from mpeg7engine.extract.shots.nearby import Nearby, Transition, sliding
 
-_REACH = 1.25  # seconds; gradual transitions closer than this are one
+_APART = 1.25  # seconds; gradual transitions closer than this are one
 _MIXED_FRAME = 0.1  # seconds; a single frame this brief between two cuts mixes both takes
 
-CONTEXT = cuts.REACH + gradual.REACH + _REACH + 0.3  # seconds, with room for frames that are not decoded
+REACH = cuts.REACH + gradual.REACH + _APART  # seconds; must stay within `limits.CONTEXT`
 
 
 def marked(samples: Iterable[Sample]) -> Iterator[tuple[Sample, bool]]:
     """Each sample, and whether a take begins with it."""
-    for near in sliding(gradual.with_gradual(cuts.with_cuts(samples)), _REACH):
+    for near in sliding(gradual.with_gradual(cuts.with_cuts(samples)), _APART):
         own = near.transitions[near.at]
         yield near.samples[near.at], own is not None and _stands(near, own)
 
 
 def _stands(near: Nearby, own: Transition) -> bool:
-    time, around = near.times[near.at], near.within(_REACH)
+    time, around = near.times[near.at], near.within(_APART)
     for side in (range(near.at - 1, around.start - 1, -1), range(near.at + 1, around.stop)):
         for at in side:
             other = near.transitions[at]
@@ -48,4 +48,4 @@ def _outranks(other: Transition, own: Transition, later_by: float, next_frame: b
 def _opens_or_closes(near: Nearby) -> bool:
     """Whether this is the video's fade in or out. The window is short of its reach only at the two ends."""
     time = near.times[near.at]
-    return any(abs(near.times[at] - time) < _REACH and is_blank(near.samples[at].sketch) for at in (0, -1))
+    return any(abs(near.times[at] - time) < _APART and is_blank(near.samples[at].sketch) for at in (0, -1))

@@ -68,7 +68,7 @@ def unlikeness(one: Picture, other: Picture) -> float:
 
 
 def unexplained(sketches: Sequence[Picture]) -> float:
-    """The share of the change from the first to the last that remains when pixels are carried along the flow."""
+    """The share of the change from first to last that remains when pixels are carried along the flow."""
     finder = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_FAST)
     finder.setFinestScale(0)
     height, width = sketches[0].shape[:2]

@@ -3,21 +3,25 @@
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
+from dataclasses import dataclass
 from fractions import Fraction
+from time import monotonic
 
 import numpy as np
 
 from mpeg7engine.extract.decode.samples import Sample, samples
+from mpeg7engine.extract.decode.schedule import schedule
 from mpeg7engine.extract.decode.source import Reel
 from mpeg7engine.extract.footage import Footage, Frame, Loss
 from mpeg7engine.extract.shots import boundaries
+from mpeg7engine.extract.shots.limits import CONTEXT
 from mpeg7engine.extract.shots.takes import Part, parts
 from mpeg7engine.model import Preset
 
 Span = tuple[Fraction, Fraction]
 
 _MOST_SNAPSHOTS = 16  # for a shot; each is 0.7 MB
-_PROGRESS_FRAMES = 8  # between reports; under a second even at 8K
+_REPORT_EVERY = 0.1  # seconds of work; each report is a message to another process
 
 
 def shots_between(
@@ -32,11 +36,13 @@ def shots_between(
     damaged: set[int] = set()
     given = None if spans is None else _frame_ranges(reel, spans)
     edges = sorted({edge for each in given or () for edge in (each.start, each.stop)})
+    plan = schedule(reel, preset, edges)
+    clock = _Clock(since, min(until, float(reel.timeline.end)), progress)
 
     def marked_from(time: float) -> Iterator[tuple[Sample, bool]]:
-        first = reel.timeline.number_at(max(time - boundaries.CONTEXT, 0))
-        with closing(samples(reel, preset, first, damaged)) as found:
-            watched = _reported(found, since, until, progress)
+        first = reel.timeline.number_at(max(time - CONTEXT, 0))
+        with closing(samples(reel, plan, first, damaged)) as found:
+            watched = clock.watching(found)
             for sample, begins in boundaries.marked(watched) if given is None else _at(watched, edges):
                 yield sample, begins or sample.number == reel.first
 
@@ -55,21 +61,30 @@ def shots_between(
             count = "1 frame is" if len(lost) == 1 else f"{len(lost)} frames are"
             yield Loss(f"{count} damaged between {start:.2f} s and {end:.2f} s")
         if given is None or any(part.numbers[0] in each for each in given):
-            yield _footage(reel, part, stop)
+            yield _footage(reel, part)
         del part  # or its pictures would stay while the next shot's gather
+    clock.advance(until)
 
 
-def _reported(
-    found: Iterable[Sample], since: float, until: float, progress: Callable[[float], None]
-) -> Iterator[Sample]:
-    """Frames outside the stretch count as no time, but still show that the worker is alive."""
-    reached = since
-    for count, sample in enumerate(found):
-        if count % _PROGRESS_FRAMES == 0:
-            now = max(reached, min(sample.time, until))
-            progress(now - reached)
-            reached = now
-        yield sample
+@dataclass
+class _Clock:
+    """Reports progress. Frames outside the stretch count as no time, but show that the worker is alive."""
+
+    reached: float
+    until: float
+    progress: Callable[[float], None]
+
+    def watching(self, found: Iterable[Sample]) -> Iterator[Sample]:
+        reported = monotonic()
+        for sample in found:
+            if monotonic() - reported > _REPORT_EVERY:
+                self.advance(sample.time)
+                reported = monotonic()
+            yield sample
+
+    def advance(self, time: float) -> None:
+        before, self.reached = self.reached, max(self.reached, min(time, self.until))
+        self.progress(self.reached - before)
 
 
 def _frame_ranges(reel: Reel, spans: Sequence[Span]) -> list[range]:
@@ -90,7 +105,7 @@ def _at(found: Iterable[Sample], edges: list[int]) -> Iterator[tuple[Sample, boo
         yield sample, before is not None and passed != before
 
 
-def _footage(reel: Reel, part: Part, stop: int) -> Footage:
+def _footage(reel: Reel, part: Part) -> Footage:
     index = {number: at for at, number in enumerate(part.numbers)}
     frames = [
         # The vectors of a take's first frame point into the take before.
@@ -108,4 +123,5 @@ def _footage(reel: Reel, part: Part, stop: int) -> Footage:
         snapshots = [snapshots[at] for at in np.unique(np.abs(times - wanted[:, None]).argmin(axis=1))]
     times_of_all = [reel.timeline.time(number) for number in part.numbers]
     middle = frames[len(frames) // 2]
-    return Footage(times_of_all, reel.timeline.time(stop), frames, snapshots or [middle], part.continues)
+    end = reel.timeline.time(part.numbers[-1] + 1 if part.stop is None else part.stop)
+    return Footage(times_of_all, end, frames, snapshots or [middle], part.continues)
