@@ -1,5 +1,6 @@
 """What an object looks like: its colour, shape and texture descriptors."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import cv2
@@ -9,7 +10,15 @@ from mpeg7engine.extract.descriptors.color_layout import color_layout
 from mpeg7engine.extract.descriptors.contour_shape import contour_shape
 from mpeg7engine.extract.descriptors.edge_histogram import edge_histogram
 from mpeg7engine.extract.descriptors.homogeneous_texture import homogeneous_texture
-from mpeg7engine.extract.descriptors.pixels import Array, bounds, largest_square, resized, shrunk
+from mpeg7engine.extract.descriptors.pixels import (
+    GOLDEN,
+    Array,
+    bounds,
+    largest_square,
+    region_pixels,
+    resized,
+    shrunk,
+)
 from mpeg7engine.extract.descriptors.region_shape import region_shape
 from mpeg7engine.extract.descriptors.texture_browsing import texture_browsing
 from mpeg7engine.extract.monochrome import greyed
@@ -20,6 +29,8 @@ _LEAST_PATCH = 4  # pixels: a smaller square says nothing about texture
 # A rim is a share of the mask's depth, and at most so many pixels: a mask's error does not grow with it.
 COLOR_RIM = (0.15, 2.0)  # a wider one loses more limbs and wheels than background
 TEXTURE_RIM = (0.3, 8.0)  # wider, since a stretch of the outline inside the square would read as texture
+_CORE_RIM = (0.5, np.inf)
+_SURROUNDINGS = 0.05  # of the picture's longer side: how far around its box an object's background is read
 
 
 def at_texture_scale(picture: Array) -> Array:
@@ -78,3 +89,33 @@ def interior(mask: Array, rim: tuple[float, float]) -> Array:
     inner = np.zeros_like(mask)
     inner[box] = depth > min(share * float(depth.max()), widest)
     return inner
+
+
+def without_leaks(frames: Sequence[Array], views: Sequence[tuple[Array, Array]]) -> list[Array]:
+    """A mover's `pixel_pairs` from each (picture, mask), less the background that a coarse mask took in.
+
+    A colour that is more common around the object than in it keeps only the share that it has in the core.
+    """
+    core, around = [], []
+    for picture, mask in views:
+        reach = max(1, round(_SURROUNDINGS * max(mask.shape)))
+        box = tuple(slice(max(0, each.start - reach), each.stop + reach) for each in bounds(mask))
+        picture, mask = np.ascontiguousarray(picture[box]), mask[box]
+        core.append(region_pixels(picture, interior(mask, _CORE_RIM)))
+        around.append(region_pixels(picture, ~mask))
+    own = [pairs[0] for pairs in frames]
+    inside = _shares(own)
+    kept = np.where(_shares(around) > inside, _shares(core) / np.maximum(inside, 1e-9), 1)
+    keeps = [np.arange(len(pixels)) * GOLDEN % 1 < kept[_cells(pixels)] for pixels in own]
+    return [pairs[:, keep] for pairs, keep in zip(frames, keeps, strict=True) if keep.any()] or list(frames)
+
+
+def _cells(pixels: Array) -> Array:
+    """Eight levels a channel."""
+    cells: Array = (pixels >> 5) @ np.array([64, 8, 1])
+    return cells
+
+
+def _shares(frames: Sequence[Array]) -> Array:
+    cells = _cells(np.concatenate(frames))
+    return np.bincount(cells, minlength=512) / max(1, len(cells))

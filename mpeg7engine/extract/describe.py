@@ -40,7 +40,7 @@ def describe_shot(video_id: str, footage: Footage, motion: Motion, preset: Prese
     movers = list(moving_regions(footage, motion))
     snapshots = Snapshots(footage, movers)
     regions = movers + background_regions(footage, motion.labels, camera, snapshots.background_slots())
-    colors = [_colors(region, footage, *_COLOR_SAMPLE[preset]) for region in regions]
+    colors = [_colors(region, footage, preset) for region in regions]
     monochrome = lacks_color(
         [frame.picture for frame in spread(footage.frames, _COLOR_TEST_FRAMES)],
         [np.concatenate(frames, axis=1)[0] for frames in colors[: len(movers)]],
@@ -140,16 +140,20 @@ def _placed(region: Region, times: Array, camera: CameraPath) -> VideoObject:
     )
 
 
-def _colors(region: Region, footage: Footage, frames: int, pixels: int) -> list[Array]:
+def _colors(region: Region, footage: Footage, preset: Preset) -> list[Array]:
     """`pixel_pairs` from a few frames in which the region is well seen."""
-    slots, found = well_seen(region, frames), []
-    for slot in slots:
-        picture = footage.frames[slot].picture
-        mask = appearance.fitted(region.mask(slot), picture)
-        if region.number is not None:
-            mask = appearance.interior(mask, appearance.COLOR_RIM)
-        found.append(pixel_pairs(picture, mask, pixels // len(slots)))
-    return found
+    count, pixels = _COLOR_SAMPLE[preset]
+    pictures = {slot: footage.frames[slot].picture for slot in well_seen(region, count)}
+    views = [(picture, appearance.fitted(region.mask(slot), picture)) for slot, picture in pictures.items()]
+    limit = pixels // len(views)
+    if region.number is None:
+        return [pixel_pairs(picture, mask, limit) for picture, mask in views]
+    frames = [
+        pixel_pairs(picture, appearance.interior(mask, appearance.COLOR_RIM), limit)
+        for picture, mask in views
+    ]
+    # The default preset's masks are tight enough that this would cost more true colours than false ones.
+    return appearance.without_leaks(frames, views) if preset == "fast" else frames
 
 
 def _with_colors(described: VideoObject, frames: Sequence[Array], monochrome: bool) -> VideoObject:

@@ -58,9 +58,9 @@ def test_a_stop_is_kept_and_wobble_is_not():
     )
 
 
-def test_background_in_the_rim_of_a_mask_is_left_out_of_the_colours():
-    loose = box(crossing, size=(0.2, 0.3), margin=0.012)  # a sixth of it is grass
-    (car,) = of_kind(described(loose), "moving")
+@pytest.mark.parametrize(("preset", "margin"), [("default", 0.012), ("fast", 0.04)])
+def test_background_inside_a_loose_mask_is_left_out_of_the_colours(preset, margin):
+    (car,) = of_kind(described(box(crossing, size=(0.2, 0.3), margin=margin), preset=preset), "moving")
     assert is_mostly(car, RED)
     assert car.dominant_color.values[0].percentage >= 30
 

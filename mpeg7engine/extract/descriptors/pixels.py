@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 
-_GOLDEN = (5**0.5 - 1) / 2  # its multiples never repeat, so a sample does not beat against stripes
+GOLDEN = (5**0.5 - 1) / 2  # its multiples never repeat, so a sample does not beat against stripes
 
 
 def resized(picture: Array, width: int, height: int) -> Array:
@@ -47,7 +47,7 @@ def pixel_pairs(picture: Array, mask: Array, limit: int) -> Array:
     places = np.flatnonzero(mask != 0)
     if len(places) > limit:
         steps = np.arange(limit)
-        places = places[((steps + steps * _GOLDEN % 1) * (len(places) / limit)).astype(np.intp)]
+        places = places[((steps + steps * GOLDEN % 1) * (len(places) / limit)).astype(np.intp)]
     width = mask.shape[1]
     around = np.array([1, width + 1, width, width - 1, -1, -width - 1, -width, 1 - width])
     neighbours = places + around[np.arange(len(places)) & 7]
