@@ -109,5 +109,5 @@ def shelf_in(folder: Path) -> Iterator["Shelf"]:
     from mpeg7engine.library.staging import SPOOL_MEMORY
     from mpeg7engine.xml.shelf import Shelf
 
-    with SpooledTemporaryFile(SPOOL_MEMORY, dir=folder) as file:
+    with SpooledTemporaryFile(SPOOL_MEMORY, dir=str(folder)) as file:
         yield Shelf(file)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 from pathlib import Path
@@ -35,7 +36,7 @@ def merge(db: Database, shelf: Shelf, home: Home) -> tuple[Video, Merged, bool]:
     """The video that a home's accounts make, its shots, and whether the library has them so already."""
     stored = catalogue.video(db, home.id)
     accounts = [*home.accounts, *(with_shots(db, shelf, each) for each in home.absorbed)]
-    video = replace(combined(stored and stored.video, accounts), id=home.id)
+    video = replace(combined(stored.video if stored else None, accounts), id=home.id)
     held = with_shots(db, shelf, video).shots
     indexed = bool(held) and catalogue.shot_pictures(db, shelf.get(held[0]).id) is not None
 
@@ -87,20 +88,16 @@ def _find_media(db: Database, homes: Sequence[Home], files: Sequence[Path]) -> N
         stored = catalogue.video(db, home.id)
         if not stored or not stored.linked or catalogue.stamp_of(stored.video.path) != stored.stamp:
             wanted[home.id] = home
-    by_name = [home.accounts[0] for home in wanted.values() if not home.accounts[0].video.extractor]
+    by_name = {home.accounts[0]: home for home in wanted.values() if not home.accounts[0].video.extractor}
     for account, file in Media(media_file(str(each)) for each in files).pair(by_name)[0].items():
-        if home := wanted.pop(account.video.id, None):
-            home.media = file.path
+        by_name[account].media = file.path
     unseen = {name: home for name, home in wanted.items() if home.accounts[0].video.extractor}
     stems = {stem_of(home.accounts[0].video.path) for home in unseen.values()}
     for path in sorted(files, key=lambda each: stem_of(each.name) not in stems):
         if not unseen:
             break
-        try:
-            if home := unseen.pop(ids.video_id(path), None):
-                home.media = str(path)
-        except OSError:
-            continue  # the report says that the media was not found
+        with suppress(OSError, KeyError):  # the report says which media was not found
+            unseen.pop(ids.video_id(path)).media = str(path)
 
 
 def _foreign_homes(

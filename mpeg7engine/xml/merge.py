@@ -159,7 +159,7 @@ class Merged:
 
     def _built(self, kept: _Kept) -> Shot:
         first = shot = self._shelf.get(kept.shelved)
-        notes = []
+        notes: list[Annotation] = []
         for shelved, account in kept.twins:
             twin = self._shelf.get(shelved)
             notes += twin.annotations

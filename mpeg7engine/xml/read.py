@@ -88,7 +88,9 @@ class _Reader:
         if holder not in self.open:
             context = context_of(holder, self.reading.skipped)
             audio = name_of(holder) == "Audio"
-            self.open[holder] = _Open(context, Account(str(self.path), Video("", ""), context.own, audio))
+            self.open[holder] = _Open(
+                context, Account(str(self.path), Video("", ""), context.own, audio=audio)
+            )
         return self.open[holder]
 
     def _release(self, element: Element) -> None:

@@ -104,10 +104,7 @@ def _standing(context: Context, locators: list[Element], times: list[float], fra
     outlines = []
     for locator in locators:
         shapes = [*children(locator, "Box"), *below(locator, "Polygon", "Coords")]
-        if any(
-            "true" in (each.get("unlocatedRegion"), each.getparent().get("unlocatedRegion"))
-            for each in shapes
-        ):  # type: ignore[union-attr]
+        if any(each.get("unlocatedRegion") in ("true", "1") for each in children(locator)):
             raise DocumentError("it is given by what lies outside it")
         own_frame = child(locator, "CoordRef")
         outlines += [

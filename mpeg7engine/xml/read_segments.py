@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from mpeg7engine.errors import DocumentError
-from mpeg7engine.model import KINDS, Annotation, MotionActivity, VideoObject
+from mpeg7engine.model import KINDS, Annotation, Kind, MotionActivity, VideoObject
 from mpeg7engine.xml import names
 from mpeg7engine.xml.context import DURATIONS, POINTS, Context, Span, fraction, settings_of
 from mpeg7engine.xml.elements import Element, below, child, children, name_of, reals, text_of, type_of
@@ -18,6 +18,7 @@ STILL = ("StillRegion", "Image")
 WRITING = ("VideoText", "ImageText")
 LONGEST_TEXT = 1_000_000  # characters in one annotation: a day's transcript
 
+_KINDS: dict[str, Kind] = {kind: kind for kind in KINDS}
 _TEXT_HOLDERS = ("TextAnnotation", "Semantic", "CreationInformation", "Text")
 _READ_ELSEWHERE = frozenset(
     (
@@ -139,7 +140,7 @@ def _moving_region(context: Context, region: Element, outer: Span | None, found:
         raise DocumentError("nothing says when it is seen")
     unit = child(region, "StructuralUnit")
     named = "" if unit is None else unit.get("href", "").removeprefix(names.KIND)
-    kind = next((each for each in KINDS if each == named), "moving")
+    kind = _KINDS.get(named, "moving")
     area = place.area
     if written := (settings_of(region) or {}).get("area"):
         area = min(max(reals([written], "area")[0], 0.0), 1.0)

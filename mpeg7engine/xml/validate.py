@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib.resources import files
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 from urllib.parse import urlsplit
 
 from lxml import etree
@@ -79,7 +79,7 @@ class Schema:
             return
         first = self._quick.error_log[0]
         explained = False
-        for error in self._thorough.iter_errors(root) if self._thorough else ():
+        for error in self._thorough.iter_errors(cast(Any, root)) if self._thorough else ():
             reason = error.reason or error.message
             if "IDREF" not in reason and "xs:ID" not in reason:  # `References` knows their lines
                 place: Any = getattr(error, "invalid_child", None)
