@@ -1,37 +1,63 @@
 """Which tracks are objects, and which are noise, leaves, water or captions."""
 
+import math
+
 import numpy as np
 
 from mpeg7engine.extract.motion.grid import Image
 from mpeg7engine.extract.motion.tracks import Track
 
-MOST_MOVERS = 255  # a label is a byte
+MOST_MOVERS = 255  # a label is a byte; the most prominent are kept
 
-
-def features(track: Track, views: Image, size: tuple[int, int]) -> dict[str, float]:
-    side = float(np.sqrt(size[0] * size[1]))
-    areas = np.array([s.area for s in track], float)
-    own = float(np.sqrt(np.quantile(areas, 0.75)))
-    times = np.array([s.time for s in track])
-    world = np.array([(views[s.at] @ (*s.centre, 1))[:2] for s in track])
-    velocity = np.array([s.velocity for s in track])
-    steps = velocity * np.diff(times, prepend=times[0])[:, None]
-    return {
-        "n": len({s.at for s in track}),
-        "dur": times[-1] - times[0],
-        "size": own / side,
-        "travel": float(np.hypot(*np.ptp(world, axis=0))) / side,
-        "flow": float(np.hypot(*np.ptp(steps.cumsum(axis=0), axis=0))) / side,
-        "signal": float(np.average([s.signal for s in track], weights=areas)),
-        "mass": float(areas.sum()) / side**2,
-    }
+# Lengths are in picture sides: the side of a square of the picture's area.
+_SMALLEST = 0.03  # a thousandth of the picture's area
+_BRIEFEST = 0.45  # seconds in sight
+_FLEETING = 0.2  # seconds that suffice for something that crosses a good part of the picture...
+_DASH = 0.3  # ...this far
+_TRAVEL = 0.06  # how far an object gets; leaves and ripples swing back sooner
+_LONG_WAY = 0.25  # and how far one must get whose motion is hardly above the noise
+_FAINT, _VIGOROUS = 1.2, 6.0  # times the flow's noise; vigorous motion need not get anywhere
+_LIVELY_SIZE = 0.1  # the least size for that
+_SUBSTANCE = 0.05  # size times seconds in sight times the root of the way travelled; less is a crumb
+_PINNED = 0.01  # how far a caption seems to shift in the picture
+_RIM = 0.25  # share of the height, at top and bottom, where captions and logos are
 
 
 def choose(tracks: list[Track], views: Image, size: tuple[int, int], seconds: float) -> list[Track]:
-    kept = []
-    for track in tracks:
-        f = features(track, views, size)
-        if f["dur"] >= min(0.4, seconds / 2) and f["size"] > 0.03 and f["signal"] > 1:
-            kept.append(track)
-    kept = sorted(kept, key=lambda track: -sum(s.size for s in track))[:MOST_MOVERS]
+    """Objects in order of appearance. `seconds` is the shot's length."""
+    kept = [track for track in tracks if _is_object(track, views, size, seconds)]
+    kept = sorted(kept, key=lambda track: -sum(sighting.size for sighting in track))[:MOST_MOVERS]
     return sorted(kept, key=lambda track: (track[0].at, track[0].left, track[0].top))
+
+
+def _is_object(track: Track, views: Image, picture: tuple[int, int], seconds: float) -> bool:
+    track = list({sighting.at: sighting for sighting in track}.values())
+    if len(track) < min(3, len(views)):
+        return False
+    side = math.sqrt(picture[0] * picture[1])
+    sizes = np.array([sighting.size for sighting in track]) / side
+    size = float(np.quantile(sizes, 0.75))
+    step = seconds / (len(views) - 1)
+    in_sight = len(track) * step
+    centres = np.array([sighting.centre for sighting in track])
+    world = np.array([(views[s.at] @ (*s.centre, 1))[:2] for s in track])
+    # A patch also wanders when only its outline changes, and flow also adds up on running water.
+    by_flow = _extent(np.cumsum([sighting.velocity * step for sighting in track], axis=0)) / side
+    travel = min(_extent(world) / side, by_flow)
+    signal = np.average([sighting.signal for sighting in track], weights=sizes**2)
+    brevity = min(seconds / 2, 1.0)  # a shot under two seconds leaves less time to prove anything
+
+    on_rim = abs(centres[:, 1].mean() / picture[1] - 0.5) > 0.5 - _RIM
+    pinned = np.median(np.hypot(*np.diff(centres, axis=0).T)) < _PINNED * side * step
+    if size < _SMALLEST or (on_rim and pinned and travel >= _TRAVEL):
+        return False
+    if in_sight < (_FLEETING if travel >= _DASH else _BRIEFEST) * brevity:
+        return False
+    if signal >= _VIGOROUS and size >= _LIVELY_SIZE:
+        return True
+    solid = size * in_sight * math.sqrt(travel) >= _SUBSTANCE * _DASH * brevity**2
+    return bool(solid and travel >= (_TRAVEL if signal >= _FAINT else _LONG_WAY) * brevity)
+
+
+def _extent(points: Image) -> float:
+    return float(np.hypot(*np.ptp(points, axis=0)))

@@ -3,11 +3,15 @@
 import cv2
 import numpy as np
 
-from mpeg7engine.extract.motion.grid import Image
+from mpeg7engine.extract.motion.grid import Image, difference, middle, places, side_of, size_of
 
 _PATCH, _STRIDE = 5, 3  # cells; small patches keep limbs apart from what lies behind them
 _DESCENTS, _REFINEMENTS = 8, 2  # iterations; more cost time and gain nothing
 _SMOOTHNESS = 3.0  # a seventh of OpenCV's weight, so that motion stops at an object's outline
+# In picture sides: half the patch that is sought, how far, and how far around it the answer is tried.
+_SOUGHT, _JUMP, _REACH = 0.035, 0.25, 0.16
+_LOST = 12.0  # grey levels that the flow leaves unexplained, above the noise, where it has lost something
+_BETTER, _MARGIN = 0.7, 2.0  # the share of the error, and the grey levels less, that a jump must bring it to
 
 
 def dense_flow(grey: Image, other: Image) -> Image:
@@ -31,3 +35,30 @@ def codec_flow(vectors: Image, seconds: float, size: tuple[int, int]) -> Image:
         usual = filled.sum(axis=(0, 1)) / np.float32(known.sum())
         filled = np.where(known, filled, (sums[..., :2] + 1e-3 * usual) / (sums[..., 2:] + 1e-3))
     return cv2.resize(filled * (np.array(size, np.float32) * np.float32(seconds)), size)
+
+
+def mend_flow(flow: Image, here: Image, there: Image, left: Image, changed: Image, tries: int) -> None:
+    """Finds what jumped too far for the flow, and corrects `flow` and its error `left` in place.
+
+    `changed` is high where the picture differs from both its neighbours, as it does on a fast object.
+    """
+    side = side_of(here)
+    patch, jump, reach = (max(round(share * side), 2) for share in (_SOUGHT, _JUMP, _REACH))
+    lost = cv2.blur(np.minimum(left, changed), (patch | 1,) * 2)
+    least = _LOST + 2 * middle(left[::4, ::4])
+    for _ in range(tries):
+        _, worst, _, (x, y) = cv2.minMaxLoc(lost)
+        if worst < least:
+            return
+        sought, searched, mended = (_around(x, y, radius) for radius in (patch, jump + patch, reach))
+        _, _, found, _ = cv2.minMaxLoc(cv2.matchTemplate(there[searched], here[sought], cv2.TM_SQDIFF))
+        step = np.array([found[1 - i] + searched[i].start - sought[i].start for i in (1, 0)], np.float32)
+        moved = cv2.remap(there, places(size_of(here))[mended] + step, None, cv2.INTER_NEAREST)  # type: ignore[call-overload]
+        error = cv2.blur(difference(here[mended], moved), (3, 3))
+        better = cv2.blur(error + _MARGIN - _BETTER * left[mended], (3, 3)) < 0
+        flow[mended][better], left[mended][better] = step, error[better]
+        lost[sought] = lost[mended][better] = 0
+
+
+def _around(x: int, y: int, radius: int) -> tuple[slice, slice]:
+    return slice(max(y - radius, 0), y + radius + 1), slice(max(x - radius, 0), x + radius + 1)

@@ -1,6 +1,6 @@
 """Each analysed frame on the working grid, with how it moves to the frame before and the frame after."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -8,12 +8,15 @@ import numpy as np
 
 from mpeg7engine.extract.footage import Frame
 from mpeg7engine.extract.motion.camera import camera_flow, fit_cameras
-from mpeg7engine.extract.motion.flow import codec_flow, dense_flow
+from mpeg7engine.extract.motion.flow import codec_flow, dense_flow, mend_flow
 from mpeg7engine.extract.motion.grid import Image, difference, length, middle, shrink, size_of, warp
 
 _UNCHANGED = 3  # grey levels; pictures that differ nowhere by more need no search for flow
 _GRAIN = 2.0  # grey levels that two views of the same thing differ by
 _FEWEST_VECTORS = 0.3  # share of blocks; a frame with fewer is mostly coded afresh, and gets flow instead
+_MENDINGS = (4, 2)  # fast things sought in a frame, after dense flow and after codec vectors
+
+_Step = tuple[float, Image, Image, Image, float]  # seconds, the other picture, flow, camera model, its noise
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,23 +64,37 @@ def glimpse(frames: Sequence[Frame], wanted: range, scene: Image, by_codec: bool
 
     flows = [flow_to(at, other) for at, other in pairs]
     models, noises = fit_cameras(flows, [greys[at] for at, _ in pairs], scene)
-    moves = {}
-    for (at, other), flow, model, noise in zip(pairs, flows, models, noises, strict=True):
-        here, there = pictures[at].astype(np.float32), pictures[other].astype(np.float32)
-        expected = camera_flow(model, size)
+    fits = dict(zip(pairs, zip(flows, models, noises.tolist(), strict=True), strict=True))
+    found = []
+    for at in wanted:
+        others = [other for other in (at - 1, at + 1) if other in near]
+        steps = [
+            (frames[other].time - frames[at].time, pictures[other], *fits.pop((at, other)))
+            for other in others
+        ]
+        moves = dict(zip(others, _moves(pictures[at], steps, scene, _MENDINGS[by_codec]), strict=True))
+        found.append(Glimpse(frames[at].time, pictures[at], moves.get(at - 1), moves.get(at + 1)))
+    return found
+
+
+def _moves(picture: Image, steps: Sequence[_Step], scene: Image, mendings: int) -> Iterator[Move]:
+    here = picture.astype(np.float32)
+    compared = []
+    for _, other, _, model, _ in steps:
+        there, expected = other.astype(np.float32), camera_flow(model, size_of(scene))
         aligned = warp(there, expected)
         gain = middle((here[::5, ::5, 1] + 1) / (aligned[::5, ::5, 1] + 1))
         change = cv2.blur(difference(here, aligned * gain), (3, 3)) * scene
-        left = cv2.blur(difference(here, warp(there, flow) * gain), (3, 3))
+        compared.append((there * gain, expected, gain, change))
+    changed = np.minimum(compared[0][-1], compared[-1][-1])
+    for (seconds, _, flow, model, noise), (there, expected, gain, change) in zip(
+        steps, compared, strict=True
+    ):
+        noise = max(noise, 1e-3) if flow.any() else 0.0
+        left = cv2.blur(difference(here, warp(there, flow)), (3, 3))
+        mend_flow(flow, here, there, left, changed, mendings)
         borne_out = 1.5 * change / (change + left + _GRAIN)
-        stray = length(flow - expected) * borne_out**2
-        seconds = frames[other].time - frames[at].time
-        noise = max(float(noise), 1e-3) if flow.any() else 0.0
-        moves[at, other] = Move(seconds, flow, model, noise, gain, stray, change)
-    return [
-        Glimpse(frames[at].time, pictures[at], moves.get((at, at - 1)), moves.get((at, at + 1)))
-        for at in wanted
-    ]
+        yield Move(seconds, flow, model, noise, gain, length(flow - expected) * borne_out**2, change)
 
 
 def along_flow(images: Sequence[Image], glimpses: Sequence[Glimpse], seconds: float) -> list[Image]:

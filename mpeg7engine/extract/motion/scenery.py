@@ -23,6 +23,7 @@ _GHOST = 1.5  # an outline this much sharper in the scene than in the frame is o
 _SHADE = (0.25, 0.95)  # share of the light that is left in a shadow
 _SHADE_TINT = 7.0  # grey levels by which a shadow may change hue
 _SHADE_RELIEF = 0.12  # share by which the light may vary among neighbouring pixels of a shadow
+_THIN, _THICK = 3, 9  # pixels: the rim of a shadow, and a dark panel of an object
 _SOLID = 0.15  # share of a patch that must not look like shadow, or it is a dark object
 
 
@@ -75,7 +76,8 @@ def differing(picture: Image, scenery: Scenery, chance: Image) -> Image:
             box = np.s_[top : top + height, left : left + width]
             inside = patches[box] == patch
             solid = (inside & ~_shaded(picture[box], scene[box])).view(np.uint8)
-            solid = cv2.morphologyEx(_filled(solid), cv2.MORPH_OPEN, square(5))
+            solid = cv2.morphologyEx(solid, cv2.MORPH_OPEN, square(_THIN))
+            solid = _filled(cv2.morphologyEx(solid, cv2.MORPH_CLOSE, square(_THICK)))
             if cv2.countNonZero(solid) >= _SOLID * area:
                 mask[box][inside & (cv2.dilate(solid, square(3)) == 0)] = 0
     return _filled(cv2.morphologyEx(mask, cv2.MORPH_CLOSE, square(_CLOSING)))
@@ -135,4 +137,5 @@ def _without_ghosts(scene: Image, samples: Sequence[Image]) -> Image:
 
 
 def _steps(picture: Image) -> Image:
+    picture = cv2.blur(picture, (3, 3))
     return _distance(cv2.dilate(picture, square(3)), cv2.erode(picture, square(3)))

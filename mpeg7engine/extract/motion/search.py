@@ -16,6 +16,7 @@ from mpeg7engine.extract.motion.glimpses import Glimpse, glimpse
 from mpeg7engine.extract.motion.grid import Image, logistic, size_of, spread
 from mpeg7engine.extract.motion.joining import join_fragments, join_gaps
 from mpeg7engine.extract.motion.overlays import inside_bars, scene_cells
+from mpeg7engine.extract.motion.resting import with_rests
 from mpeg7engine.extract.motion.scenery import differing, empty_scene, same_view
 from mpeg7engine.extract.motion.tracking import Tracker
 from mpeg7engine.extract.motion.tracks import Track
@@ -63,6 +64,7 @@ def find_motion(footage: Footage, preset: Preset) -> Motion:
 
     tracks = join_gaps(join_fragments(tracker.tracks, tracker.touches), views)
     tracks = choose(tracks, views, size_of(frames[0].picture), frames[-1].time - frames[0].time)
+    tracks = [with_rests(track, frames, views) for track in tracks]
     for number, track in enumerate(tracks, 1):
         for sighting in track:
             np.copyto(labels[sighting.at, rows, columns][sighting.box], number, where=sighting.mask > 0)
@@ -82,10 +84,9 @@ def _looks(frames: Sequence[Frame], preset: Preset) -> Iterator[_Look]:
         scene = scene_cells(frames[wide.start : wide.stop])
         known.update(zip(fresh, glimpse(frames, fresh, scene, by_codec=preset == "fast"), strict=True))
         still = _stands_still([known[at] for at in core], [frames[at].picture for at in core])
-        modelled = still and preset == "default"
-        odds = object_odds(list(known.values()), 2 if still else _ROUNDS[preset], remember=not modelled)
+        odds = object_odds(list(known.values()), _ROUNDS[preset] - still, remember=not still)
         chances = {at: logistic(found) for at, found in zip(wide, odds, strict=True)}
-        scenery = empty_scene(frames, core[len(core) // 2], chances) if modelled else None
+        scenery = empty_scene(frames, core[len(core) // 2], chances) if still else None
         for at in core:
             if scenery:
                 mask = differing(frames[at].picture, scenery, chances[at])

@@ -78,6 +78,7 @@ class Tracker:
             inside = (patches[top : top + height, left : left + width] == patch).view(np.uint8)
             owners = self._owners(claims[patch])
             if len(owners) > 1:
+                self.touches.update((owners[0].number, owner.number) for owner in owners[1:])
                 self._share(scene, owners, inside, left, top)
                 continue
             sighting = _sight(scene, inside, left, top, alone=True)
@@ -170,7 +171,9 @@ def _expected(
 ) -> tuple[tuple[slice, ...], Image]:
     """Its shape where it should now be, cut to a window that starts at `left` and `top`."""
     shape = followed.shape
-    x, y = np.rint(followed.centre - shape.centre).astype(int) + (shape.left - left, shape.top - top)
+    x, y = np.rint(followed.centre - shape.centre).astype(int) + np.array(
+        [shape.left - left, shape.top - top]
+    )
     box = tuple(
         slice(min(max(start, 0), limit), min(max(start + extent, 0), limit))
         for start, extent, limit in zip((y, x), shape.mask.shape, within, strict=True)
@@ -202,7 +205,7 @@ def _sight(scene: _Scene, mask: Image, left: int, top: int, alone: bool) -> Sigh
     row, column = min(top // 2, scene.motion.shape[0] - 1), min(left // 2, scene.motion.shape[1] - 1)
     cells = scene.motion[row : row + (height + 1) // 2, column : column + (width + 1) // 2]
     *velocity, signal, _ = cv2.mean(cells, cv2.resize(mask, size_of(cells), interpolation=cv2.INTER_NEAREST))
-    centre = centre_of(mask) + (left, top)
+    centre = centre_of(mask) + np.array([left, top])
     return Sighting(
         scene.at, scene.time, left, top, mask, area, centre, np.array(velocity), signal, colours, alone
     )

@@ -92,7 +92,8 @@ def together(one: Track, other: Track) -> bool:
         return True
     size = max(max(a.size, b.size) for a, b in pairs)
     gaps = sorted(_gap(a, b) for a, b in pairs)
-    shift = np.ptp([a.centre - b.centre for a, b in pairs], axis=0)
+    offsets = np.sort([a.centre - b.centre for a, b in pairs], axis=0)
+    shift = offsets[-1 - len(pairs) // 10] - offsets[len(pairs) // 10]
     return bool(gaps[len(gaps) * 4 // 5] <= _APART * size and np.hypot(*shift) <= _ADRIFT * size)
 
 
