@@ -84,7 +84,9 @@ def half_moving(speed, rows=18, columns=32, frames=6):
 
 def test_activity_rises_with_speed_whatever_the_grid_or_rate():
     for grid in ({}, {"rows": 90, "columns": 160, "frames": 40}):
-        found = [motion_activity(half_moving((speed, 0), **grid), 16 / 9) for speed in (0.1, 1, 2, 3.5, 6)]
+        found = [
+            motion_activity(half_moving((speed, 0), **grid), 16 / 9) for speed in (0.02, 0.17, 0.35, 0.6, 1)
+        ]
         assert [each.intensity for each in found] == [1, 2, 3, 4, 5]
         assert found[1].temporal == (0, 63, 0, 0, 0)
         assert found[1].runs == (0, 0, 9)

@@ -62,7 +62,8 @@ def test_a_stop_is_kept_and_wobble_is_not():
 def test_background_inside_a_loose_mask_is_left_out_of_the_colours(preset, margin):
     (car,) = of_kind(described(box(crossing, size=(0.2, 0.3), margin=margin), preset=preset), "moving")
     assert is_mostly(car, RED)
-    assert car.dominant_color.values[0].percentage >= 30
+    greenish = [each for each in car.dominant_color.values if each.index[1] > each.index[0]]
+    assert sum(each.percentage for each in greenish) <= 1
 
 
 def test_a_grey_object_in_colour_footage_is_grey():

@@ -5,12 +5,13 @@ import numpy as np
 from mpeg7engine.extract.descriptors.pixels import Array
 from mpeg7engine.model import MotionActivity
 
-# The standard's thresholds are in pixels a frame of 352 x 288 video at 30 frames a second.
+# The reference's thresholds are for MPEG-1 vectors. We take those as half pixels of 352 x 288 video, over
+# the tenth of a second between its P frames. Read as pixels a frame, they call even motocross low.
 _THRESHOLDS = (3.9, 10.7, 17.1, 32.0)
-_PIXELS_A_FRAME = float(np.hypot(352, 288)) / 30  # for a speed of one diagonal a second
+_VECTOR_UNITS = 2 * float(np.hypot(352, 288)) / 10  # for a speed of one diagonal a second
 _ROWS, _COLUMNS = 18, 22  # that video's macroblocks
 _LEAST_KNOWN = 0.25  # share of a frame's blocks: with fewer vectors, its motion is unknown
-_STILL = 0.25  # pixels a frame: a slower mean has no direction, and a slower block is at rest
+_STILL = 1.0  # vector units: a slower mean has no direction, and a slower block is at rest
 
 
 def motion_activity(field: Array, aspect: float) -> MotionActivity | None:
@@ -23,7 +24,7 @@ def motion_activity(field: Array, aspect: float) -> MotionActivity | None:
     rows = ((np.arange(_ROWS) + 0.5) * field.shape[1] / _ROWS).astype(int)
     columns = ((np.arange(_COLUMNS) + 0.5) * field.shape[2] / _COLUMNS).astype(int)
     blocks = field.reshape(len(field), -1, 2).take((rows[:, None] * field.shape[2] + columns).ravel(), axis=1)
-    unit = _PIXELS_A_FRAME / float(np.hypot(aspect, 1))
+    unit = _VECTOR_UNITS / float(np.hypot(aspect, 1))
     x, y = blocks[..., 0] * (aspect * unit), blocks[..., 1] * unit
     known = np.isfinite(x + y)
     usable = known.mean(axis=1) >= _LEAST_KNOWN
