@@ -5,6 +5,7 @@ import json
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
@@ -123,11 +124,13 @@ def _table_rows(hits: Sequence[Hit]) -> Iterator[Sequence[object]]:
 def _sum_up(hits: Hits, explain: bool, always: bool) -> None:
     if explain and hits.explanation:
         say(_steps(hits.explanation))
-    if not hits.total and (always or explain) and hits.explanation:
-        removed = [f"The last shots were removed by: {each}" for each in hits.explanation.emptied_by]
-        say(
-            "\n".join(["No hits.", *(removed or ["The library has no shots. `mpeg7 index PATH` adds some."])])
-        )
+    if not hits.total and (always or explain):
+        say("No hits.")
+        with suppress(UsageError):  # a part of the query can be past a limit that the whole is within
+            for condition in hits.explanation.emptied_by if hits.explanation else ():
+                say(f"The last shots were removed by: {condition}")
+            if hits.explanation and not hits.explanation.steps[0].shots:
+                say("The library is empty. `mpeg7 index PATH` adds to it.")
     elif always:
         more = f"; the first {len(hits):,} are shown (--limit N shows more)" if len(hits) < hits.total else ""
         say(f"{counted(hits.total, 'hit')}{more}.")
@@ -149,7 +152,7 @@ def _plain_hits(hits: Hits) -> Iterator[dict[str, Any]]:
 
 
 def _answer_lines(file: Path, ask: Callable[[str], Hits], explain: bool) -> int:
-    """Each answer is written before the next line is read, so another program can converse. Gives the status."""
+    """Gives the exit status. Each answer is written at once, so another program can converse."""
     status = 0
     source = sys.stdin.buffer if str(file) == "-" else file.open("rb")
     with io.TextIOWrapper(source, encoding="utf-8-sig", errors="replace") as lines:

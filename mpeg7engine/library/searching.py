@@ -42,7 +42,7 @@ class Searching(Ranking, Embedding, Judging, Presenting):
     ) -> Hits:
         """The shots that match, best first.
 
-        `like` is an image, as a path or as bytes, by which the first term is ordered; `text` may then be empty.
+        `like` is an image, as a path or bytes, that orders the first term; `text` may then be empty.
         `user`'s own marks always count. `accepted_only` keeps only what a taught keyword's ranker accepts.
         `explain` works out `Hits.explanation` now rather than at the first look.
         """

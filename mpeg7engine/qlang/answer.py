@@ -41,7 +41,9 @@ class Evaluation:
     def answer(self, plans: Sequence[Plan], where: Truth) -> Answer:
         terms = self._weighed(plans, where.certain)
         learned = any(map(self.matcher.is_learned, terms))
-        pairing, found, which = Pairing(self.table), [], []
+        pairing = Pairing(self.table)
+        found: list[Found] = []
+        which: list[int] = []
         for number, plan in enumerate(plans):
             shots, forbidden = self._open(plan, where.certain, False)
             if plan.terms:
@@ -53,11 +55,11 @@ class Evaluation:
                     Found(rows, np.full(len(rows), 0.0 if terms else 1.0), np.empty((len(rows), 0), np.intp))
                 )
             which += [number] * (len(found) - len(which))
-        shots, scores, objects, numbers = _merged(found, which)
+        rows, scores, objects, numbers = _merged(found, which)
         others = where.possible.copy()
-        others[shots] = False
+        others[rows] = False
         doubtful = [self._doubtful(plan, Truth(where.certain & others, others)) for plan in plans]
-        return Answer(shots, scores, objects, numbers, int(np.count_nonzero(reduce(np.logical_or, doubtful))))
+        return Answer(rows, scores, objects, numbers, int(np.count_nonzero(reduce(np.logical_or, doubtful))))
 
     def matching(self, plan: Plan, shots: Flags, possibly: bool = False) -> Flags:
         """Which of these shots match, without scores."""
@@ -116,7 +118,7 @@ class Evaluation:
         return (self.matching(plan, shots, True) if shots.any() else shots) | unsegmented
 
     def _weighed(self, plans: Sequence[Plan], shots: Flags) -> dict[Description, tuple[Rows, Worths]]:
-        """Each term's objects, with their worth: a membership, a ranker's score, or a rank where several add up."""
+        """Each term's objects and their worth: a membership, a ranker's score, or a rank where several add."""
         inside = self.objects_in(shots, any(plan.across for plan in plans))
         rows = {
             term: (self.truth(term).certain & inside).nonzero()[0] for plan in plans for term in plan.terms
@@ -151,7 +153,7 @@ def _obscurity(table: Table, rows: Rows) -> Worths:
 
 
 def _ranks(scores: Grades) -> Rows:
-    """How many scores are higher. Sorting each score's bits with its position is much faster than `argsort`."""
+    """How many scores are higher. Sorting scores' bits with their positions is faster than `argsort`."""
     keys = (~np.abs(scores, dtype=np.float32).view(np.uint32)).astype(np.uint64) << np.uint64(32)
     keys |= np.arange(len(keys), dtype=np.uint64)
     keys.sort()

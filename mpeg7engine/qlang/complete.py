@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from mpeg7engine.errors import QueryError
 from mpeg7engine.ontology.words import ACTIVITY, BARE, DESCRIPTORS
 from mpeg7engine.qlang.lexicon import FIELDS, SPELLED, fold, in_name
-from mpeg7engine.qlang.parse import fed
+from mpeg7engine.qlang.parse import accepted_after
 from mpeg7engine.qlang.tokens import MAX_LENGTH, Reader, compares_of
 
 
@@ -25,10 +25,12 @@ def complete(
     start = _word_start(text, len(text))
     found: dict[str, Completion] = {}
     for first in dict.fromkeys([_word_start(text, len(text[:start].rstrip())), start]):  # "left o", then "o"
+        if text[first : first + 1].isspace():
+            continue
         typed = " ".join(fold(text[first:] + "|").split())[:-1]
-        reader = Reader(text[:first], keywords)
+        reader = Reader(text[:first], keywords, "description" if description else "query")
         try:
-            accepted = fed("description" if description else "query", reader).accepts()
+            accepted = accepted_after(reader)
         except QueryError:
             continue
         for choice, kind in _choices(accepted, reader, keywords):

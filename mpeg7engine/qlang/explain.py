@@ -12,7 +12,7 @@ from mpeg7engine.qlang.lexicon import fold
 from mpeg7engine.qlang.matching import Matcher
 from mpeg7engine.qlang.plan import Pair, Plan
 from mpeg7engine.qlang.relations import SPATIAL, Flags
-from mpeg7engine.qlang.syntax import AllOf, Anything, Description, Like, Link, Name, Term, all_of
+from mpeg7engine.qlang.syntax import AllOf, Anything, Description, Like, Link, Name, Term
 from mpeg7engine.table import Rows
 
 
@@ -55,18 +55,13 @@ def _steps(evaluation: Evaluation, plan: Plan, shots: Flags) -> Iterator[Step]:
     """Each step adds one condition. Across shots a term's object may lie outside the hit's shot."""
     left = shots
     for index, term in enumerate(plan.terms):
-        objects = evaluation.objects_in(left, plan.across)
-        for label, so_far in _narrowing(evaluation.matcher, term):
-            matching = objects & evaluation.truth(so_far).certain
+        matching, name = evaluation.objects_in(left, plan.across), plan.label(index)
+        for condition in dict.fromkeys(_conditions(evaluation.matcher, term)):
+            matching = matching & evaluation.matcher.truth(condition).certain
             holding = evaluation.shots_with(matching)
-            after = left & (evaluation.whole_videos(holding) if plan.across else holding)
-            name = plan.label(index)
-            yield Step(
-                label if name in (label, f"[{label}]") else f"{name}: {label}",
-                _count(matching),
-                _count(after),
-            )
-        left = after
+            left = left & (evaluation.whole_videos(holding) if plan.across else holding)
+            label = name if name in (str(condition), f"[{condition}]") else f"{name}: {condition}"
+            yield Step(label, _count(matching), _count(left))
     if len(plan.terms) > 1 and not plan.across:
         distinct = evaluation.matching(Plan(plan.terms), left)
         if _count(distinct) < _count(left):
@@ -88,17 +83,11 @@ def _steps(evaluation: Evaluation, plan: Plan, shots: Flags) -> Iterator[Step]:
         yield Step(f"without {Term(absent)}", None, _count(left))
 
 
-def _narrowing(matcher: Matcher, term: Description) -> Iterator[tuple[str, Description]]:
-    """A term's conditions, each with all that holds up to it. Marks apply to a keyword whole."""
-    so_far: list[Description] = []
+def _conditions(matcher: Matcher, term: Description) -> Iterator[Description]:
+    """A keyword is taken apart unless it has marks, which apply to it whole."""
     for part in _parts(term):
-        if isinstance(part, Name) and not matcher.taught(fold(part.name)):
-            for inner in _parts(matcher.definition(fold(part.name))):
-                so_far.append(inner)
-                yield str(inner), all_of(*so_far)
-        else:
-            so_far.append(part)
-            yield str(part), all_of(*so_far)
+        untaught = isinstance(part, Name) and not matcher.taught(fold(part.name))
+        yield from _parts(matcher.definition(fold(str(part)))) if untaught else [part]
 
 
 def reasons(matcher: Matcher, plan: Plan, objects: Rows) -> list[str]:

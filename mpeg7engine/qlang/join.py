@@ -7,13 +7,13 @@ partners down then settles nearly every shot. The rest are searched by branch an
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import product
 
 import numpy as np
+from numpy.typing import NDArray
 
-from mpeg7engine.errors import UsageError
-from mpeg7engine.qlang.partners import Candidates, Pairing, Side, Worths
-from mpeg7engine.qlang.plan import MAX_PLANS, MAX_TERMS, Plan
+from mpeg7engine.qlang.layout import Order, Side, search_orders
+from mpeg7engine.qlang.partners import Candidates, Pairing, Worths
+from mpeg7engine.qlang.plan import MAX_TERMS, Plan
 from mpeg7engine.qlang.relations import Flags
 from mpeg7engine.qlang.runs import CHUNK, best_of_runs, chunks, run_starts, spread, top_of_runs
 from mpeg7engine.table import Rows
@@ -65,56 +65,19 @@ def assignments(
     forbidden: Rows,
     slack: float = 0,
 ) -> Iterator[Found]:
-    """Terms give their rows and what each is worth, 0..1. A shot may come once for each term that can open it.
+    """Terms give their rows and what each is worth, 0..1. Across shots, a shot may be found several times.
 
     In a crowded shot the result may fall short of the best by `slack` a term.
     """
-    for order in _orders(plan):
+    for order in search_orders(plan):
         yield _Search(pairing, order, terms, shots, forbidden, plan.across).best(slack * len(terms))
-
-
-def _orders(plan: Plan) -> list[list[tuple[int, list[Side]]]]:
-    """Terms in the order of search. A tree's root lies in the hit's shot, which across shots is the earliest."""
-    sides: list[list[Side]] = [[] for _ in plan.terms]
-    for pair in sorted(plan.pairs, key=lambda pair: pair.link.across):
-        sides[pair.first].append(Side(pair.link, True, pair.second))
-        sides[pair.second].append(Side(pair.link, False, pair.first))
-
-    def tree(root: int, across: bool = True) -> list[int]:
-        reached = [root]
-        for term in reached:
-            for side in sides[term]:
-                if side.other not in reached and (across or not side.link.across):
-                    reached.append(side.other)
-        return reached
-
-    def roots(group: list[int]) -> list[int]:
-        scenes = [tree(term, False) for term in sorted(group) if term == min(tree(term, False))]
-        early = [s for s in scenes if not any(x.earlier and x.other not in s for t in s for x in sides[t])]
-        return [scene[0] for scene in (early if len(early) == 1 and _leads(early[0]) else scenes)]
-
-    def _leads(scene: list[int]) -> bool:
-        reached = list(scene)
-        for term in reached:
-            later = (x.other for x in sides[term] if x.later or not x.link.across)
-            reached += [other for other in dict.fromkeys(later) if other not in reached]
-        return len(reached) == len(tree(scene[0]))
-
-    groups = [tree(term) for term in range(len(sides)) if term == min(tree(term))]
-    choices = list(product(*map(roots, sorted(groups, key=len, reverse=True))))
-    if len(choices) > MAX_PLANS:
-        raise UsageError("This query says 'across shots' too often.")
-    orders = [[term for root in choice for term in tree(root)] for choice in choices]
-    return [
-        [(t, [s for s in sides[t] if s.other in order[:i]]) for i, t in enumerate(order)] for order in orders
-    ]
 
 
 class _Search:
     def __init__(
         self,
         pairing: Pairing,
-        order: list[tuple[int, list[Side]]],
+        order: Order,
         terms: Sequence[tuple[Rows, Worths]],
         shots: Flags,
         forbidden: Rows,
@@ -162,7 +125,9 @@ class _Search:
         """Its children have added their worths already; now add its own to its parent's."""
         if node.sides:
             parent = self.nodes[node.sides[0].other]
-            node.partners = self.pairing.best(_seen_back(node), parent.own, node.own, node.worths)
+            node.partners = self.pairing.best(
+                node.sides[0].turned(node.term), parent.own, node.own, node.worths
+            )
             node.promised = np.append(node.worths, -np.inf).take(node.partners)
             parent.worths += node.promised
             self._narrow(parent, node.partners >= 0)
@@ -231,7 +196,7 @@ class _Search:
             return node.partners.take(keys), node.partners.take(keys) + 1
         parent = self.nodes[node.sides[0].other].own
         low, high = self.pairing.window(
-            _seen_back(node), parent.rows.take(keys), parent.shots.take(keys), node.own
+            node.sides[0].turned(node.term), parent.rows.take(keys), parent.shots.take(keys), node.own
         )
         return low, np.maximum(low, high)
 
@@ -272,12 +237,12 @@ class _Search:
         return partial.only(np.sort(order[best_of_runs(groups, partial.bounds[order])]))
 
     def _drop_unsupported(self, shots: Rows) -> None:
-        """Around a cycle, rule out candidates that lack a partner until none does. `a before b before a` ends here."""
+        """Around a cycle, rule out candidates that lack a partner, until none does."""
         if self.across or all(len(node.sides) < 2 for node in self.order):
             return
         alive = {term: np.isin(node.own.shots, shots).nonzero()[0] for term, node in self.nodes.items()}
         arcs = [(node.term, side) for node in self.order for side in node.sides]
-        arcs += [(side.other, Side(side.link, not side.first, term)) for term, side in arcs]
+        arcs += [(side.other, side.turned(term)) for term, side in arcs]
         before = -1
         while before != (before := sum(map(len, alive.values()))):
             for term, side in arcs:
@@ -287,13 +252,8 @@ class _Search:
                 alive[term] = alive[term][supported]
 
 
-def _seen_back(node: _Node) -> Side:
-    """The link to a node, from its parent."""
-    return Side(node.sides[0].link, not node.sides[0].first, node.term)
-
-
-def _scattered(numbers: Rows) -> np.ndarray[tuple[int, ...], np.dtype[np.uint64]]:
+def _scattered(numbers: Rows) -> NDArray[np.uint64]:
     mixed = (numbers.astype(np.uint64) + np.uint64(1)) * _SCATTER
     for _ in range(2):
         mixed = (mixed ^ (mixed >> np.uint64(31))) * _SCATTER
-    return mixed ^ (mixed >> np.uint64(29))
+    return np.asarray(mixed ^ (mixed >> np.uint64(29)))

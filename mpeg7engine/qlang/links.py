@@ -46,7 +46,7 @@ def linked(table: Table, link: Link, a: Rows, b: Rows, possibly: bool = False) -
 
 
 def gap(table: Table, link: Link, a: Rows, b: Rows) -> NDArray[np.float64]:
-    """What `within` bounds: the time between the spans, or between first appearances if those are compared."""
+    """What `within` bounds: the time between the spans, or between first appearances for `appears`."""
     starts, ends = table.objects["start"], table.objects["end"]
     if any(relation.name.startswith("appears") for relation in link.relations):
         return np.asarray(np.abs(starts.take(a) - starts.take(b)))

@@ -95,9 +95,16 @@ class Matcher:
             case Not(part):
                 grades = self.membership(part, rows, known)
                 return np.maximum(1 - grades * np.float32((1 - HOLDS) / HOLDS), 0)
-            case AllOf(parts) | AnyOf(parts):
-                join = np.minimum if isinstance(description, AllOf) else np.maximum
-                return reduce(join, (self.membership(part, rows, known) for part in parts))
+            case AllOf(parts):
+                return reduce(np.minimum, (self.membership(part, rows, known) for part in parts))
+            case AnyOf(parts):
+                best, total = np.zeros((2, len(rows)), np.float32)
+                for part in dict.fromkeys(parts):
+                    grades = self.membership(part, rows, known)
+                    best, total = np.maximum(best, grades), total + grades
+                if not _neighbours(parts):
+                    return np.asarray(best)
+                return np.asarray(np.maximum(best, np.minimum(total, 1) * (best >= HOLDS)))
             case Name(name):
                 if (key := fold(name)) not in known:
                     known[key] = self.membership(self.definition(key), rows, known)
@@ -138,6 +145,12 @@ class Matcher:
             weight = self.truth(part).certain[rows] * np.float32(1 if self.is_learned(part) else UNTAUGHT)
             best = np.maximum(best, self.score(part, rows, known) * weight)
         return best
+
+
+def _neighbours(parts: tuple[Description, ...]) -> bool:
+    """Words of one descriptor add up: an object halfway between two is wholly `small or medium`."""
+    named = {part.descriptor if isinstance(part, Word) and not part.hedge else None for part in parts}
+    return len(named) == 1 and None not in named
 
 
 def _neutral(grades: Grades) -> Grades:

@@ -15,7 +15,7 @@ Floats = NDArray[np.float64]
 
 
 def lead_over_time(table: Table, relation: Relation, a: Rows, b: Rows) -> Floats:
-    """Positive where the relation holds, NaN where a track is unknown. Objects that never share a frame fail."""
+    """Positive where the relation holds, NaN where a track is unknown. It needs a shared moment."""
     starts, ends = table.objects["start"], table.objects["end"]
     keys_a, keys_b = (table.tracks.ends[rows] - table.tracks.starts(rows) for rows in (a, b))
     together = relations.temporal("while", (starts[a], ends[a]), (starts[b], ends[b]))

@@ -8,7 +8,6 @@ from typing import Any
 
 from lark import Lark, Token, UnexpectedToken
 from lark.lexer import Lexer
-from lark.parsers.lalr_interactive_parser import InteractiveParser
 
 from mpeg7engine.errors import QueryError, UsageError
 from mpeg7engine.qlang.build import Builder, MisbuiltError
@@ -66,9 +65,13 @@ def check_name(name: str) -> str:
     return name
 
 
-def fed(start: str, reader: Reader) -> InteractiveParser:
-    """The parser after all of the reader's tokens, ready to say what may follow."""
-    parser = _grammar().parse_interactive(start=start)
+def accepted_after(reader: Reader) -> set[str]:
+    """The terminals that may follow the reader's tokens."""
+    return set(_fed(reader).accepts())
+
+
+def _fed(reader: Reader) -> Any:
+    parser = _grammar().parse_interactive(start=reader.start)
     for token in reader:
         _feed(parser, token, reader)
     return parser
@@ -77,12 +80,12 @@ def fed(start: str, reader: Reader) -> InteractiveParser:
 def _parse(start: str, text: str, keywords: Collection[str] | None) -> Any:
     if not isinstance(text, str):
         raise UsageError(f"A {start} is text, not {type(text).__name__}.")
-    reader = Reader(text, keywords)
+    reader = Reader(text, keywords, start)
     end = len(text.rstrip())
-    return _feed(fed(start, reader), Token("$END", "", start_pos=end, end_pos=end), reader)
+    return _feed(_fed(reader), Token("$END", "", start_pos=end, end_pos=end), reader)
 
 
-def _feed(parser: InteractiveParser, token: Token, reader: Reader) -> Any:
+def _feed(parser: Any, token: Token, reader: Reader) -> Any:
     before = parser.copy(deepcopy_values=False)  # a refused token may first cause reductions
     start, end = token.start_pos or 0, token.end_pos or 0
     try:

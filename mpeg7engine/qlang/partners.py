@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mpeg7engine.errors import UsageError
+from mpeg7engine.qlang.layout import Side
 from mpeg7engine.qlang.links import linked
 from mpeg7engine.qlang.relations import INSTANT, TEMPORAL
 from mpeg7engine.qlang.runs import best_of_runs, chunks, spread
@@ -18,8 +19,23 @@ Worths = NDArray[np.float64]
 MAX_TRIES = 40_000_000  # combinations of objects that any query may try: a few seconds
 TRIES_AN_OBJECT = 1_000  # and this many more for each object in the library
 NARROW = 120  # seconds: across shots, a wider window is searched best first rather than in full
-FORWARD = ("before", "meets", "appears before")  # these put the second object in no earlier shot
-BACKWARD = ("after", "met by", "appears after")
+
+
+@dataclass(frozen=True)
+class Candidates:
+    rows: Rows  # rising
+    shots: Rows
+    shot_count: int
+
+    @cached_property
+    def firsts(self) -> Rows:
+        """Those in shot `s` are at `firsts[s] : firsts[s + 1]`."""
+        firsts = np.zeros(self.shot_count + 1, np.intp)
+        np.bincount(self.shots, minlength=self.shot_count).cumsum(out=firsts[1:])
+        return firsts
+
+    def only(self, kept: Rows) -> "Candidates":
+        return Candidates(self.rows.take(kept), self.shots.take(kept), self.shot_count)
 
 
 class Pairing:
@@ -38,18 +54,18 @@ class Pairing:
                 "Describe its terms more narrowly, use fewer, or bound 'across shots' with 'within'."
             )
 
-    def candidates(self, rows: Rows) -> "Candidates":
+    def candidates(self, rows: Rows) -> Candidates:
         return Candidates(
             rows, self.table.objects["shot"].take(rows).astype(np.intp), len(self.table.shots["id"])
         )
 
-    def holding(self, side: "Side", own: Rows, other: Rows) -> Rows:
+    def holding(self, side: Side, own: Rows, other: Rows) -> Rows:
         """The positions at which two distinct objects are linked."""
         a, b = (own, other) if side.first else (other, own)
         kept = linked(self.table, side.link, a, b, self.possibly)
         return kept.compress(own.take(kept) != other.take(kept))
 
-    def window(self, side: "Side", rows: Rows, shots: Rows, others: "Candidates") -> tuple[Rows, Rows]:
+    def window(self, side: Side, rows: Rows, shots: Rows, others: Candidates) -> tuple[Rows, Rows]:
         """For objects and their shots, the range of other candidates that lie near enough to be tested."""
         if not side.link.across:
             return others.firsts.take(shots), others.firsts[1:].take(shots)
@@ -58,14 +74,14 @@ class Pairing:
             shots + 1 if side.earlier else high
         )
 
-    def best(self, side: "Side", own: "Candidates", others: "Candidates", worths: Worths) -> Rows:
+    def best(self, side: Side, own: Candidates, others: Candidates, worths: Worths) -> Rows:
         """For each own candidate the index of its worthiest partner, the first among equals; -1 for none."""
         if side.link.across and _reach(side.link) > NARROW:
             return self._best_first(side, own, others, worths)
         low, high = self.window(side, own.rows, own.shots, others)
         return self._best_in(side, own.rows, low, high, others.rows, worths)
 
-    def _best_in(self, side: "Side", rows: Rows, low: Rows, high: Rows, others: Rows, worths: Worths) -> Rows:
+    def _best_in(self, side: Side, rows: Rows, low: Rows, high: Rows, others: Rows, worths: Worths) -> Rows:
         best = np.full(len(rows), -1)
         counts = high - low
         self.spend(int(counts.sum()))
@@ -77,8 +93,8 @@ class Pairing:
             best[chunk][own.take(tops)] = other.take(tops)
         return best
 
-    def _best_first(self, side: "Side", own: "Candidates", others: "Candidates", worths: Worths) -> Rows:
-        """Try a video's candidates from the worthiest down. Most objects find a partner among the first few."""
+    def _best_first(self, side: Side, own: Candidates, others: Candidates, worths: Worths) -> Rows:
+        """Try a video's candidates from the worthiest down: most objects find a partner early."""
         videos = self.table.shots["video"]
         order = np.lexsort((-worths, videos[others.shots]))
         low, end = (others.firsts[edge[videos[own.shots]]] for edge in self._video_shots)
@@ -119,41 +135,6 @@ class Pairing:
         offsets = shots["video"] * stride
         starts = np.minimum.accumulate((offsets + shots["start"])[::-1])[::-1].copy()
         return starts, np.maximum.accumulate(offsets + shots["end"]), stride
-
-
-@dataclass(frozen=True)
-class Candidates:
-    rows: Rows  # rising
-    shots: Rows
-    shot_count: int
-
-    @cached_property
-    def firsts(self) -> Rows:
-        """Those in shot `s` are at `firsts[s] : firsts[s + 1]`."""
-        firsts = np.zeros(self.shot_count + 1, np.intp)
-        np.bincount(self.shots, minlength=self.shot_count).cumsum(out=firsts[1:])
-        return firsts
-
-    def only(self, kept: Rows) -> "Candidates":
-        return Candidates(self.rows.take(kept), self.shots.take(kept), self.shot_count)
-
-
-@dataclass(frozen=True, slots=True)
-class Side:
-    """A link, as one of its two terms sees it."""
-
-    link: Link
-    first: bool  # this term stands before the relation
-    other: int  # the other term's index
-
-    @property
-    def later(self) -> bool:
-        """The other object lies in no earlier shot."""
-        return any(each.name in (FORWARD if self.first else BACKWARD) for each in self.link.relations)
-
-    @property
-    def earlier(self) -> bool:
-        return Side(self.link, not self.first, self.other).later
 
 
 def _reach(link: Link) -> float:

@@ -9,6 +9,7 @@ from mpeg7engine.qlang.lexicon import fold
 from mpeg7engine.qlang.syntax import AllOf, Both, Chain, Description, Either, Link, Name, Pattern, Term
 
 MAX_TERMS = 12  # objects in one hit; finding distinct ones can take 2 to this power steps a shot
+LABEL = 80  # characters of a term that an explanation repeats on each line
 MAX_PLANS = 64  # ways to match that `or` may multiply out to
 
 
@@ -32,7 +33,8 @@ class Plan:
 
     def label(self, index: int) -> str:
         alias = next((name for name, term in self.aliases.items() if term == index), None)
-        return alias or str(Term(self.terms[index]))
+        text = alias or str(Term(self.terms[index]))
+        return text if len(text) <= LABEL else text[: LABEL - 3] + "..."
 
 
 def plans_of(pattern: Pattern | None, text: str, keywords: Collection[str]) -> list[Plan]:

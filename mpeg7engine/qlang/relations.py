@@ -15,6 +15,12 @@ ALLEN = (
     "finished by", "contains", "started by", "overlapped by", "met by", "after",
 )  # fmt: skip  # the converse of ALLEN[i] is ALLEN[-1 - i]
 TEMPORAL = (*ALLEN, "appears before", "appears after", "while")
+_CONVERSE = {
+    "after": "before",
+    "met by": "meets",
+    "overlapped by": "overlaps",
+    "appears after": "appears before",
+}
 SPATIAL = ("left of", "right of", "above", "below", "near", "inside")
 
 TOLERANCE = 0.1  # seconds: a tracker finds and loses an object two or three frames off
@@ -27,52 +33,47 @@ Flags = NDArray[np.bool_]
 Span = Sequence[Any] | Mapping[Any, Any]  # item 0 is the start, item 1 the end
 Place = Mapping[str, Any]
 
-# By how the starts compare (rows: earlier, the same, later) and how the ends compare (columns).
-_BY_ENDS = np.array(
-    [
-        [ALLEN.index(name) for name in row]
-        for row in (
-            ("overlaps", "finished by", "contains"),
-            ("starts", "equals", "started by"),
-            ("during", "finishes", "overlapped by"),
-        )
-    ],
-    np.int8,
-)
+# How the starts compare and how the ends do (earlier, the same, later), for spans that share time.
+_ENDS = {
+    "overlaps": (-1, -1), "finished by": (-1, 0), "contains": (-1, 1),
+    "starts": (0, -1), "equals": (0, 0), "started by": (0, 1),
+    "during": (1, -1), "finishes": (1, 0),
+}  # fmt: skip
 
 
 def allen(a: Span, b: Span) -> NDArray[np.int8]:
-    """The index in `ALLEN` of the one relation that holds from `a` to `b`.
-
-    Ends within the tolerance count as the same moment, except that any real gap makes `before`: whoever
-    asks for one thing before another wants the pair that is a frame apart too.
-    """
-    a, b = (a[0], a[1]), (b[0], b[1])
-    tolerance = _tolerance(a, b)
-    starts, ends = np.subtract(a[0], b[0]), np.subtract(a[1], b[1])
-    found = _BY_ENDS[
-        1 + (starts > tolerance) - (starts < -tolerance), 1 + (ends > tolerance) - (ends < -tolerance)
-    ]
-    for first, second, names in ((a, b, ALLEN), (b, a, ALLEN[::-1])):
-        gap = np.subtract(second[0], first[1])
-        touching = (found == names.index("overlaps")) & (gap >= -tolerance)
-        found = np.where(touching, np.int8(names.index("meets")), found)
-        found = np.where(gap > INSTANT, np.int8(names.index("before")), found)
-    return np.asarray(found)
+    """The index in `ALLEN` of the one relation that holds from `a` to `b`."""
+    return np.asarray(sum(temporal(name, a, b) * np.int8(index) for index, name in enumerate(ALLEN)))
 
 
 def temporal(name: str, a: Span, b: Span) -> Flags:
-    if name in ("after", "appears after"):
-        return temporal(name.replace("after", "before"), b, a)
+    """Moments within the tolerance count as the same, except that any real gap makes `before`.
+
+    Whoever asks for one thing before another also wants the pair that is a frame apart.
+    """
+    if name in _CONVERSE:
+        return temporal(_CONVERSE[name], b, a)
     if name == "before":
         return np.asarray(np.subtract(b[0], a[1]) > INSTANT)
     a, b = (a[0], a[1]), (b[0], b[1])
-    if name == "appears before":
-        return np.asarray(np.subtract(b[0], a[0]) > _tolerance(a, b))
     if name == "while":
         shared = -gap(a, b)
         return np.asarray((shared > INSTANT) | (shared >= _shorter(a, b)))  # a still lasts no time
-    return np.asarray(allen(a, b) == ALLEN.index(name))
+    tolerance = _tolerance(a, b)
+    if name == "appears before":
+        return _sign_is(-1, a[0], b[0], tolerance)
+    starts, ends = _ENDS["overlaps" if name == "meets" else name]
+    holds = _sign_is(starts, a[0], b[0], tolerance) & _sign_is(ends, a[1], b[1], tolerance)
+    if name in ("meets", "overlaps"):
+        shared = np.subtract(a[1], b[0])
+        holds &= shared > tolerance if name == "overlaps" else (shared <= tolerance) & (shared >= -INSTANT)
+    return holds
+
+
+def _sign_is(sign: int, a: Any, b: Any, tolerance: NDArray[np.float64]) -> Flags:
+    if sign:
+        return np.asarray((np.subtract(a, b) if sign > 0 else np.subtract(b, a)) > tolerance)
+    return np.asarray(np.abs(np.subtract(a, b)) <= tolerance)
 
 
 def gap(a: Span, b: Span) -> NDArray[np.float64]:
@@ -111,4 +112,4 @@ def _shorter(a: Span, b: Span) -> NDArray[np.float64]:
 
 
 def _tolerance(a: Span, b: Span) -> NDArray[np.float64]:
-    return np.asarray(np.minimum(TOLERANCE, SHORT_SHARE * _shorter(a, b)) + INSTANT)
+    return np.asarray(np.clip(SHORT_SHARE * _shorter(a, b), INSTANT, TOLERANCE + INSTANT))

@@ -44,7 +44,7 @@ def best_of_runs(keys: NDArray[Any], values: NDArray[Any]) -> Rows:
     highest = np.full(keys[-1] + 1, -np.inf, values.dtype)
     np.maximum.at(highest, keys, values)
     tops = (values == highest.take(keys)).nonzero()[0]
-    return tops.take(run_starts(keys.take(tops)))
+    return np.asarray(tops.take(run_starts(keys.take(tops))))
 
 
 def top_of_runs(keys: NDArray[Any], values: NDArray[Any], width: int, crowd: int = 0) -> Rows:

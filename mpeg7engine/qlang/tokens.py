@@ -23,16 +23,23 @@ _VALUE = re.compile(
     rf"[\d.]+\s+(?:{'|'.join(values.UNITS)})\b|[\d/-]+ \d\d?:[^\s,()\[\]]+|[^\s,()\[\]]+", re.IGNORECASE
 )
 _AFTER_IDLE_COMMA = ("and", "with", "without", "where", "within", "across")  # "A before B, and ..."
+_AND_NOT = (
+    "This could mean three things. Write 'A without B' for a shot that lacks B, 'A not B' for one object "
+    "that is A and not B, or 'A with [not B]' for a second object."
+)
 
 
 class Reader:
     """Iterate to get tokens. With `keywords`, any other name that is not an alias is refused."""
 
-    def __init__(self, text: str, keywords: Collection[str] | None = None) -> None:
+    def __init__(self, text: str, keywords: Collection[str] | None, start: str) -> None:
         self.text = text
         self.keywords = keywords
+        self.start = start  # the grammar's rule: "query" or "description"
+        self.known = set(map(fold, keywords or ()))  # and the aliases so far
         self.at = 0
         self.depth = 0
+        self.brackets = int(start == "description")
         self.last = ""  # the terminal just given
         self.in_where = False
         self.aliases: list[str] = []
@@ -74,6 +81,7 @@ class Reader:
 
     def _mark(self, character: str) -> list[Token]:
         self.depth += (character in "([") - (character in ")]")
+        self.brackets += (character == "[") - (character == "]")
         if self.depth > MAX_NESTING:
             raise self._error(f"Brackets and parentheses can be nested at most {MAX_NESTING} deep.", self.at)
         token = self._take(MARKS[character], character, self.at + 1)
@@ -85,13 +93,15 @@ class Reader:
         if join := _JOIN.match(self.text, end):
             second, second_end = self._word(join.end())
             longer = TERMINALS.get(f"{phrase} {usual(second)}")
-            if longer and (longer != "_DESCRIPTOR" or phrase not in map(fold, self.aliases) or self.depth):
+            if longer:
                 phrase, end = f"{phrase} {usual(second)}", second_end
         terminal = TERMINALS.get(phrase)
         if self.last == "AS" and (terminal or phrase in RESERVED):
             raise self._error(f"'{word}' is a word of the language, so it cannot be an alias.", self.at, end)
         if terminal == "WORD" or (self.labelled and terminal not in ("HEDGE", "NOT")):
             return [self._descriptor_word(phrase, end)]
+        if terminal == "NOT" and self.last in ("AND", "WITH") and not self.brackets:
+            raise self._error(_AND_NOT, self.at, end)
         if terminal is None:
             return [self._name(word, end)]
         if terminal == "_DESCRIPTOR":
@@ -139,7 +149,8 @@ class Reader:
             raise self._error(_stray(usual(word)), self.at, end)
         if self.last == "AS":
             self.aliases.append(word)
-        elif self.keywords is not None and fold(word) not in map(fold, (*self.aliases, *self.keywords)):
+            self.known.add(fold(word))
+        elif self.keywords is not None and fold(word) not in self.known:
             hint = nearest(word, (*TERMINALS, "across", *self.keywords, *self.aliases))
             hint = hint or " Define it, or put it in double quotes to search by free text."
             raise self._error(f"'{word}' is not a keyword or a word of the language.{hint}", self.at, end)

@@ -7,6 +7,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, overload
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mpeg7engine.records import Hit, ObjectRecord
 from mpeg7engine.table import Rows, Table
@@ -59,7 +60,7 @@ class Outcome:
         keys = self._id_keys(rows)
         return rows[np.lexsort((keys[:, 1], keys[:, 0], -self.answer.scores[rows]))]
 
-    def _id_keys(self, rows: Rows) -> np.ndarray[tuple[int, ...], np.dtype[np.uint64]]:
+    def _id_keys(self, rows: Rows) -> NDArray[np.uint64]:
         """The 16 digits of each shot's ID as two numbers, which sort alike and much faster."""
         ids = self.table.shots["id"].take(self.answer.shots[rows])
         digits = np.ascontiguousarray(ids.view(np.uint8).reshape(-1, ids.itemsize)[:, 1:])
