@@ -1,7 +1,8 @@
+import cv2
 import numpy as np
 import pytest
 
-from tests.decode.videos import CODECS, extracted, pan, write, write_as
+from tests.decode.videos import CODECS, extracted, pan, scenery, write, write_as
 
 PICTURES = pan(1, 27, speed=2) + pan(2, 30, speed=2)[::-1]
 SPEED = 2 * 25 / 128  # picture widths a second
@@ -36,6 +37,17 @@ def test_vectors_are_true_speeds_whatever_the_b_frames(video):
         assert bool(fields) == name.startswith(("mpeg", "h264"))
         for field in fields:
             assert np.nanmedian(field, axis=(0, 1)) == pytest.approx([direction * SPEED, 0], abs=0.03)
+
+
+@pytest.mark.parametrize("b_frames", ["0", "3"])
+def test_vectors_are_true_speeds_when_blocks_refer_to_older_frames(tmp_path, b_frames):
+    """In a noisy pan by fractions of a pixel, x264 often prefers its second or third reference."""
+    wide, random = scenery(1, 400, 176), np.random.default_rng(1)
+    moved = (cv2.warpAffine(wide, np.array([[1, 0, -1.3 * at], [0, 1, 0]]), (320, 176)) for at in range(30))
+    pictures = [(each + random.normal(0, 4, (176, 320, 1))).clip(0, 255).astype(np.uint8) for each in moved]
+    (shot,), _ = extracted(write(tmp_path / "pan.mp4", pictures, options={"bf": b_frames}), "fast")
+    pixels = np.array([each.vectors[..., 0] for each in shot.frames if each.vectors is not None]) * 320 / 25
+    assert (np.abs(pixels + 1.3) < 0.25).mean() > 0.85
 
 
 def test_the_default_preset_reads_no_vectors(video):

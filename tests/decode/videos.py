@@ -65,7 +65,7 @@ def red_corner(picture):
 
 
 def write(path, pictures, codec="libx264", *, rate=25, times=None, options=None, prepare=None, **container):
-    """`pictures` are RGB arrays or frames; `times` are in frames; `prepare(stream)` sets what else is wanted."""
+    """`pictures` are RGB arrays or frames; `times` are in frames; `prepare(stream)` sets anything else."""
     with av.open(str(path.with_name("partial" + path.suffix)), "w", **container) as output:
         stream = output.add_stream(codec, Fraction(rate), options=options or {})
         stream.codec_context.thread_count = 1

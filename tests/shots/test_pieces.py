@@ -30,8 +30,8 @@ def divided(path, preset, edges):
 
 
 def take(seed, seconds, quiet=()):
-    """A picture a second of something that jumps about, except from each of the `quiet` seconds on for four."""
-    pictures = [scenery(seed, *SMALL) for _ in range(1)] * seconds
+    """A picture a second of something that jumps about, but rests for four at each `quiet` second."""
+    pictures = [scenery(seed, *SMALL)] * seconds
     for second in range(seconds):
         left = 0 if any(0 <= second - each < 4 for each in quiet) else 8 + 13 * second % 40
         pictures[second] = pictures[second].copy()

@@ -18,11 +18,14 @@ Size = tuple[int, int]  # width, height
 
 
 def pictures(frame: av.VideoFrame, view: View, sizes: Sequence[Size]) -> list[Picture]:
-    """One picture for each size, largest first. Each is the same whichever others are asked for."""
-    planes, coding = _planes(frame)
+    """One picture for each size. Asking for the largest first saves work, and changes no picture."""
+    whole, coding = _planes(frame)
+    planes = whole
     made = []
     for size in sizes:
         stored = (size[1], size[0]) if view.transposed else size
+        if planes[0].shape[0] < stored[1] or planes[0].shape[1] < stored[0]:
+            planes = whole
         planes = [_halved(plane, stored) for plane in planes]
         merged = cv2.merge([_resized(plane, stored) for plane in planes])
         made.append(upright(to_srgb(merged, coding), view))

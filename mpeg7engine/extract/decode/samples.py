@@ -6,14 +6,14 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from av.video.frame import PictureType
+from av.video.frame import PictureType, VideoFrame
 from numpy.typing import NDArray
 
+from mpeg7engine.extract.decode import vectors
 from mpeg7engine.extract.decode.frames import decoded
 from mpeg7engine.extract.decode.picture import Picture, pictures, shrunk
 from mpeg7engine.extract.decode.schedule import Schedule
 from mpeg7engine.extract.decode.source import Reel
-from mpeg7engine.extract.decode.vectors import block_speeds
 
 SNAPSHOT_SIDE = 640  # pixels
 SKETCH_SIZE = (48, 32)  # pixels; shows a scene's layout, and hides noise and most small motion
@@ -37,33 +37,46 @@ class Sample:
 
 def samples(reel: Reel, plan: Schedule, first: int, damaged: set[int]) -> Generator[Sample, None, None]:
     """From frame number `first` on."""
-    view = reel.view
     seconds, spare = reel.timeline.seconds(), plan.decoding.spare
-    small, large = plan.size, view.within(SNAPSHOT_SIDE)
+    small, large = plan.size, reel.view.within(SNAPSHOT_SIDE)
     before: Sample | None = None
-    anchor_time = None
+    earlier: Sample | None = None  # the last that was analysed, or that may have opened a take
+    anchors: list[float] = []  # when the last few I and P frames were shown
     with closing(decoded(reel.path, reel.timeline, first, plan.decoding, damaged)) as frames:
         for number, frame in frames:
             time, analysed = float(seconds[number]), bool(plan.analysed[number])
-            snapshot = opening = vectors = None
-            if plan.snapshots[number] and large[0] >= small[0]:
-                snapshot, picture = pictures(frame, view, [large, small])
+            if plan.snapshots[number]:
+                snapshot, picture = pictures(frame, reel.view, [large, small])
             else:
-                (picture,) = pictures(frame, view, [small])
+                snapshot, (picture,) = None, pictures(frame, reel.view, [small])
             sketch = shrunk(picture, SKETCH_SIZE)
             change = 0.0 if before is None else cv2.norm(sketch, before.sketch, cv2.NORM_L1) / sketch.size
-            if snapshot is None and plan.snapshots[number]:
-                (snapshot,) = pictures(frame, view, [large])
-            elif snapshot is None and (before is None or change > max(_NEW_SCENE, _JUMP * before.change)):
-                (opening,) = pictures(frame, view, [large])
-            if frame.pict_type != PictureType.B:
-                if plan.vectors and analysed and anchor_time is not None:
-                    vectors = block_speeds(frame, view, time - anchor_time)
-                anchor_time = time
+            opens = before is None or change > max(_NEW_SCENE, _JUMP * before.change)
+            opening = pictures(frame, reel.view, [large])[0] if opens and snapshot is None else None
+            speeds = None
+            if plan.vectors and frame.pict_type != PictureType.B:
+                if analysed and earlier is not None and anchors:
+                    speeds = _speeds(reel, frame, time, picture, earlier, anchors)
+                anchors = [*anchors, time][-vectors.ANCHORS_REMEMBERED :]
             skipped: tuple[int, ...] = ()
             if before is not None and spare is not None:
                 skipped = tuple(each for each in range(before.number + 1, number) if spare[each])
             before = Sample(
-                number, time, skipped, sketch, change, analysed, picture, snapshot, opening, vectors
+                number, time, skipped, sketch, change, analysed, picture, snapshot, opening, speeds
             )
+            if analysed or opens:
+                earlier = before
             yield before
+
+
+def _speeds(
+    reel: Reel, frame: VideoFrame, time: float, picture: Picture, earlier: Sample, anchors: list[float]
+) -> vectors.Field | None:
+    speeds = vectors.block_speeds(frame, reel.view, time - anchors[-1])
+    if speeds is None:
+        return None
+    if reel.codec == "h264":
+        references = vectors.reference_times(anchors, float(1 / reel.timeline.rate))
+        shares = [(time - anchors[-1]) / (time - each) for each in references]
+        speeds = vectors.best_fitting(speeds, shares, picture, earlier.picture, time - earlier.time)
+    return vectors.steadied(speeds)
