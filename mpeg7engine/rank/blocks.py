@@ -15,12 +15,12 @@ from numpy.typing import NDArray
 from mpeg7engine.extract.descriptors import haar
 from mpeg7engine.model import ContourShape, VideoObject
 from mpeg7engine.ontology.measures import measure
-from mpeg7engine.ontology.words import COLORS
 from mpeg7engine.rank import palettes
 
 Floats = NDArray[np.float64]
 
 POWER = 0.4  # ScalableColor's own: it lets a small patch of colour count beside a large one
+LANDMARKS = (3, 11, 19, 27)  # levels of each channel, out of 32
 PEAKS = 4  # the deepest bays of a contour; the later ones are mostly the noise of a mask
 
 
@@ -106,8 +106,16 @@ def _color_moments(batch: Batch) -> Floats:
     return moments
 
 
-def _color_names(batch: Batch) -> Floats:
-    return np.sqrt(np.column_stack([batch.measures[f"color_{name}"] for name in COLORS]))
+def _palette(batch: Batch) -> Floats:
+    """The dominant colours, each shared among the landmarks near it."""
+    cells, weights = batch.palettes
+    used, places = np.unique(cells, return_inverse=True)
+    landmarks = palettes.luv().reshape(3, *[palettes.LEVELS] * 3)[np.ix_(range(3), *[LANDMARKS] * 3)]
+    squares = np.square(palettes.luv()[:, used, None] - landmarks.reshape(3, 1, -1)).sum(axis=0)
+    near = np.exp((squares.min(axis=1, keepdims=True) - squares) / (2 * palettes.SIMILAR_WITHIN**2))
+    near /= near.sum(axis=1, keepdims=True)
+    shared: Floats = np.sqrt((near[places] * palettes.shares(weights)[..., None]).sum(axis=1))
+    return np.where(weights[:, :1] > 0, shared, np.nan)
 
 
 def _color_pattern(batch: Batch) -> Floats:
@@ -120,7 +128,7 @@ def _color_pattern(batch: Batch) -> Floats:
 
 def _coherency(batch: Batch) -> Floats:
     colors = (each.dominant_color for each in batch.objects)
-    return _stacked(((each.coherency,) if each and each.coherency else None for each in colors), 1) - 16
+    return _stacked(((each.coherency,) if each and each.coherency else None for each in colors), 1) - 21
 
 
 def _contour(batch: Batch) -> Floats:
@@ -128,9 +136,8 @@ def _contour(batch: Batch) -> Floats:
     rows = _stacked(
         (each.contour_shape and _contour_row(each.contour_shape) for each in batch.objects), 4 + PEAKS
     )
-    depths = np.cumprod(
-        rows[:, 4:] / (1, *[7] * (PEAKS - 1)), axis=1
-    )  # each is in sevenths of the one before
+    # Each bay after the first is in sevenths of the one before.
+    depths = np.cumprod(rows[:, 4:] / (1, *[7] * (PEAKS - 1)), axis=1)
     return np.hstack([np.log(rows[:, :4] + 2) - 2, np.sqrt(depths) / 6 - 0.4])
 
 
@@ -147,11 +154,11 @@ def _region(batch: Batch) -> Floats:
 
 
 def _edge_layout(batch: Batch) -> Floats:
-    return batch.edges.reshape(-1, 40) - 2.5
+    return batch.edges.reshape(-1, 40) - 1.5
 
 
 def _edge_kinds(batch: Batch) -> Floats:
-    kinds: Floats = batch.edges.reshape(-1, 8, 5).sum(axis=1) / 8 - 2.5
+    kinds: Floats = batch.edges.reshape(-1, 8, 5).sum(axis=1) / 8 - 1.5
     return kinds
 
 
@@ -174,18 +181,19 @@ def _position(batch: Batch) -> Floats:
     return batch.only("background", np.column_stack([batch.measures["x"], batch.measures["y"]]) - 0.5)
 
 
+# The blocks of a facet stand together. The weights serve cut-out stills and video objects alike.
 BLOCKS = {
-    "histogram": Block("color", 9, 172, 1.5, _histogram),
+    "histogram": Block("color", 10, 172, 1.3, _histogram),
+    "palette": Block("color", 4, len(LANDMARKS) ** 3, 0.9, _palette),
     "color moments": Block("color", 2, 6, 50, _color_moments),
-    "color names": Block("color", 2, len(COLORS), 1, _color_names),
-    "color pattern": Block("color", 4, 9, 1.1, _color_pattern),
-    "contour": Block("shape", 5, 4 + PEAKS, 2, _contour),
-    "region": Block("shape", 11, 35, 3, _region),
-    "edge layout": Block("shape", 5, 40, 12, _edge_layout),
-    "edge kinds": Block("texture", 2, 5, 2.5, _edge_kinds),
-    "energies": Block("texture", 3, 20, 180, _energies),
-    "coherency": Block("texture", 2, 1, 12, _coherency),
-    "size": Block(None, 3, 1, 2, _size),
-    "speed": Block(None, 3, 2, 2, _speed),
-    "position": Block(None, 3, 2, 0.45, _position),
+    "color pattern": Block("color", 4, 9, 1.25, _color_pattern),
+    "contour": Block("shape", 4, 4 + PEAKS, 2.2, _contour),
+    "region": Block("shape", 12, 35, 3.1, _region),
+    "edge layout": Block("shape", 6, 40, 13, _edge_layout),
+    "edge kinds": Block("texture", 2, 5, 2.9, _edge_kinds),
+    "energies": Block("texture", 4, 20, 200, _energies),
+    "coherency": Block("texture", 4, 1, 11, _coherency),
+    "size": Block(None, 5, 1, 2, _size),
+    "speed": Block(None, 7, 2, 1.7, _speed),
+    "position": Block(None, 4, 2, 0.42, _position),
 }
