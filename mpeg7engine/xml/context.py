@@ -65,7 +65,7 @@ def _plain_key(text: str) -> float:
 @dataclass
 class Context:
     skipped: Skipped
-    own: bool = False  # we wrote it, so nothing is derived, shifted or tidied
+    own: str = ""  # the video's ID if we wrote it; then nothing is derived, shifted or tidied
     size: tuple[int, int] | None = None  # in pixels
     origin: Fraction = Fraction(0)  # the MediaTimePoint at which the video starts
     systems: dict[str, Element] = field(default_factory=dict)  # coordinate systems by ID

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import cache
 
 from lxml import etree
 
@@ -26,11 +27,16 @@ def type_of(element: Element) -> str:
 
 def children(element: Element, *names: str) -> Iterator[Element]:
     """Those of these names; with no names, all."""
-    return element.iterchildren(*[f"{{*}}{name}" for name in names or "*"])
+    return element.iterchildren(*_tags(names))
+
+
+@cache
+def _tags(names: tuple[str, ...]) -> list[str]:
+    return [f"{{*}}{name}" for name in names or "*"]
 
 
 def child(element: Element, *names: str) -> Element | None:
-    return next(children(element, *names), None)
+    return next(element.iterchildren(*_tags(names)), None)
 
 
 def below(element: Element, *path: str) -> list[Element]:

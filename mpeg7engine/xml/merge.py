@@ -174,8 +174,8 @@ class Merged:
             shot = replace(shot, objects=shot.objects + added, segmented=searched)
         if notes or kept.annotations:
             shot = replace(shot, annotations=_with_new(shot.annotations, [*notes, *kept.annotations]))
-        if kept.account or not shot.id or shot.objects is not first.objects:
-            name = ids.shot_id(self._video.id, shot.start, shot.end)
+        name = ids.shot_id(self._video.id, shot.start, shot.end)
+        if (kept.account and shot.id != name) or not shot.id or shot.objects is not first.objects:
             shot = replace(shot, id=name, objects=ids.with_ids(name, shot.objects))
         return shot
 

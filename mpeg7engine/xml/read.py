@@ -89,7 +89,7 @@ class _Reader:
             context = context_of(holder, self.reading.skipped)
             audio = name_of(holder) == "Audio"
             self.open[holder] = _Open(
-                context, Account(str(self.path), Video("", ""), context.own, audio=audio)
+                context, Account(str(self.path), Video("", ""), bool(context.own), audio=audio)
             )
         return self.open[holder]
 
@@ -159,19 +159,15 @@ class _Reader:
             with context.skipped.if_wrong("camera motion"):
                 shot = replace(shot, camera=camera(context, system, shot.start))
         settings = settings_of(element) or {}
-        shot_id = ids.shot_id(
-            next(each.get("id", "") for each in self.open if self.open[each].context is context), *span
-        )
-        claimed = [
-            element.get("id"),
-            *(e.get("id") for e in below(element, "SpatioTemporalDecomposition", "*")),
-        ]
-        true = {shot_id, *(each.id for each in ids.with_ids(shot_id, shot.objects))}
-        context.skipped.note(
-            "an ID that does not cover its description (given a new one)", len(set(claimed) - true)
-        )
+        name = ids.shot_id(context.own, *span)
+        objects = ids.with_ids(name, shot.objects)
+        claimed = {each.get("id") for each in (element, *below(element, "SpatioTemporalDecomposition", "*"))}
+        false = claimed - {name, *(each.id for each in objects)}
+        context.skipped.note("an ID that does not cover its description (given a new one)", len(false))
         return replace(
             shot,
+            id=name,
+            objects=objects,
             continues=settings.get("continues") == "true",
             segmented=settings.get("segmented") != "false",
         )

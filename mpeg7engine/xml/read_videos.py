@@ -18,7 +18,7 @@ _NTSC = 1001
 
 
 def context_of(element: Element, skipped: Skipped) -> Context:
-    context = Context(skipped, own=_own_id(element) is not None)
+    context = Context(skipped, own=_own_id(element) or "")
     quiet = Skipped()  # `video_of` reports what is wrong here
     with quiet.if_wrong(""):
         context.size = _size(element)
@@ -29,7 +29,7 @@ def context_of(element: Element, skipped: Skipped) -> Context:
 
 
 def video_of(context: Context, element: Element, still: bool) -> Video:
-    video = Video(_own_id(element) or "", "", still=still)
+    video = Video(context.own, "", still=still)
     with context.skipped.if_wrong("MediaUri"):
         video = replace(video, path=_address(element))
     with context.skipped.if_wrong("the video's duration"):

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib.resources import files
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
-from urllib.parse import urlsplit
 
 from lxml import etree
 
@@ -49,15 +50,12 @@ class _LocalFiles(etree.Resolver):
             return self.resolve_string(
                 files("xmlschema").joinpath("schemas/XML/xml.xsd").read_bytes(), context
             )
-        return (
-            self.resolve_string("", context)
-            if len(urlsplit(url).scheme) > 4 or url.startswith(("http", "ftp:"))
-            else None
-        )
+        remote = re.match(r"(?!file:)[a-z][a-z0-9+.-]+:", url, re.IGNORECASE)
+        return self.resolve_string("", context) if remote else None
 
 
 class Schema:
-    """lxml gives the verdict quickly; xmlschema, which goes on past a fault, explains it."""
+    """lxml gives the verdict quickly, but leaves an element at its first wrong child; xmlschema goes on."""
 
     def __init__(self, quick: etree.XMLSchema, source: str) -> None:
         self._quick, self._source = quick, source
@@ -75,22 +73,43 @@ class Schema:
                 return None
 
     def faults(self, root: Element) -> Iterator[tuple[Element | None, str]]:
+        """One for each element. Those of IDs are left to `References`, which sees the whole document."""
         if self._quick.validate(root):
             return
-        first = self._quick.error_log[0]
-        explained = False
-        for error in self._thorough.iter_errors(cast(Any, root)) if self._thorough else ():
-            reason = error.reason or error.message
-            if "IDREF" not in reason and "xs:ID" not in reason:  # `References` knows their lines
+        found: dict[Element | None, str] = {}
+        for error in list(self._quick.error_log)[: MOST_FAULTS + 1]:
+            found.setdefault(_element_at(root, error.path or "", error.line), error.message)
+        if "validation root" in found.get(root, ""):
+            name = etree.QName(root)
+            where = f"the namespace {name.namespace}" if name.namespace else "no namespace"
+            yield root, _plain(f"the schema has no root element {name.localname} in {where}")
+            return
+        for element, reason in islice(self._passed_over(root), MOST_FAULTS + 1):
+            found.setdefault(element, reason)
+        yield from (
+            (e, _plain(reason))
+            for e, reason in found.items()
+            if not re.search("xs:ID'|IDREF .* not found|duplicated xs:ID", reason)
+        )
+
+    def _passed_over(self, root: Element) -> Iterator[tuple[Element, str]]:
+        import xmlschema
+
+        with suppress(
+            xmlschema.XMLSchemaException
+        ):  # it gives up at an unknown xsi:type, which lxml has named
+            for error in self._thorough.iter_errors(cast(Any, root)) if self._thorough else ():
                 place: Any = getattr(error, "invalid_child", None)
-                place = error.elem if place is None else place
-                explained = True
-                yield place, _plain(f"{'' if place is None else place.tag}: {reason}")
-        if not explained and "xs:ID" not in first.message:
-            yield (
-                next((each for each in root.iter() if each.sourceline == first.line), None),
-                _plain(first.message),
-            )
+                if (place := error.elem if place is None else place) is not None:
+                    yield place, f"Element '{place.tag}': {error.reason or error.message}"
+
+
+def _element_at(root: Element, path: str, line: int) -> Element | None:
+    """Where libxml2 says that a fault is."""
+    with suppress(etree.XPathError, IndexError):
+        found: Element = root.xpath(path, namespaces={k: v for k, v in root.nsmap.items() if k})[0]
+        return found
+    return next((each for each in root.iter() if each.sourceline == line), None)
 
 
 def load_schema(path: Path) -> Schema:
@@ -188,5 +207,5 @@ class _Lines:
 
 def _plain(reason: str) -> str:
     """Without namespaces, and on one line."""
-    reason = re.sub(r"\{(urn:mpeg|http)[^}]*\}|\bp:(?=\w)", "", reason)
+    reason = re.sub(r"\{(urn:mpeg|http)[^}]*\}|\b(p|mpeg7):(?=[A-Z])|\[facet '\w+'\] ", "", reason)
     return " ".join(reason.split())[:300]

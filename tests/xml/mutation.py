@@ -11,15 +11,16 @@ from tests import made
 from tests.xml.documents import RED, captions, parts, regions, segment, text, time, video
 
 ODD = [
-    "", " ", "0", "-1", "1", "2 2", "2 3", "32", "1e308", "1e-320", "nan", "-inf", "0.5", "9" * 19, "9" * 5000, "1/0", "²",
-    "true", "PT0S", "-PT5S", "P399D", "PT1N" + "9" * 30 + "F", "T99:00:00", "9999-12-31T00:00:00", "0001-01-01",
-    "..", "../../MediaTime", "file:", "http://[", "%00%ff", "/", "#", "secondOrder", "pixel", "pictureHeight",
-    "urn:x-mpeg7engine:timed:5:1", "urn:x-mpeg7engine:timed:-3:", "urn:x-mpeg7engine:timed::2",
+    "", " ", "0", "-1", "1", "2 2", "2 3", "32", "1e308", "1e-320", "nan", "-inf", "0.5", "9" * 19,
+    "9" * 5000, "1/0", "²", "true", "PT0S", "-PT5S", "P399D", "PT1N" + "9" * 30 + "F", "T99:00:00",
+    "9999-12-31T00:00:00", "0001-01-01", "..", "../../MediaTime", "file:", "http://[", "%00%ff", "/",
+    "#", "secondOrder", "pixel", "pictureHeight", "urn:x-mpeg7engine:timed:5:1",
+    "urn:x-mpeg7engine:timed:-3:", "urn:x-mpeg7engine:timed::2",
 ]  # fmt: skip
 NAMES = [
-    "Video", "Image", "Audio", "VideoSegment", "AudioSegment", "MovingRegion", "StillRegion", "VideoText", "Box",
-    "MediaRelTimePoint", "MediaRelIncrTimePoint", "MediaIncrDuration", "DescriptionUnit", "ParameterTrajectory",
-    "TemporalDecomposition", "WholeInterval", "Shot",
+    "Video", "Image", "Audio", "VideoSegment", "AudioSegment", "MovingRegion", "StillRegion",
+    "VideoText", "Box", "MediaRelTimePoint", "MediaRelIncrTimePoint", "MediaIncrDuration",
+    "DescriptionUnit", "ParameterTrajectory", "TemporalDecomposition", "WholeInterval", "Shot",
 ]  # fmt: skip
 
 

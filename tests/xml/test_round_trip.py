@@ -1,9 +1,7 @@
-from dataclasses import replace
-
 import pytest
 from hypothesis import given, settings
 
-from mpeg7engine import Library, ids
+from mpeg7engine import Library
 from mpeg7engine.errors import DocumentError, NotFoundError
 from mpeg7engine.model import Annotation
 from mpeg7engine.xml.addresses import path_of, uri_of
@@ -29,7 +27,7 @@ def test_every_field_survives_writing_and_reading(scratch, drawn):
         file = save(scratch / "shot.xml", b"".join(document(video, [Exported(shot)], namespace)))
         reading, [back] = read_file(file)
         assert reading.accounts[0].video == video
-        assert replace(back, id=shot.id, objects=ids.with_ids(shot.id, back.objects)) == shot
+        assert back == shot
         assert not reading.skipped
 
 

@@ -70,6 +70,14 @@ def test_a_foreign_file_may_be_outside_our_profile_and_still_valid(mpeg7, tmp_pa
     assert "not the same as invalid" not in ours.out
 
 
+def test_an_unknown_type_and_an_unknown_root_are_faults(tmp_path):
+    [fault] = faults(tmp_path, written().replace("ContourShapeType", "FaceType"))
+    assert "FaceType" in fault.reason
+    assert [each.reason for each in faults(tmp_path, "<Mpeg7/>")] == [
+        "the schema has no root element Mpeg7 in no namespace"
+    ]
+
+
 def test_against_the_iso_schema(mpeg7, shared, tmp_path):
     schema = shared / "mpeg7" / "xsd" / "mpeg7-v1.xsd"
     theirs = save(tmp_path / "theirs.xml", shot_list((0, 1)))
