@@ -80,13 +80,6 @@ def _check_size(size: int) -> None:
 
 def answer(store: "Store", query: str, formats: Sequence[str] | None) -> Solutions | bool | Serialised:
     """Run a query that `guard.check_query` has passed."""
-    try:
-        return _answer(store, query, formats)
-    except (RuntimeError, SyntaxError) as error:
-        raise UsageError(f"The query cannot be run: {error}.") from None
-
-
-def _answer(store: "Store", query: str, formats: Sequence[str] | None) -> Solutions | bool | Serialised:
     from pyoxigraph import QueryBoolean, QueryResultsFormat, QueryTriples, RdfFormat, serialize
 
     result = store.query(query, prefixes=PREFIXES)

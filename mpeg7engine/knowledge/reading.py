@@ -38,7 +38,7 @@ Node = NamedNode | BlankNode
 
 MAX_KEYWORDS = 10_000  # every query reads them all
 MAX_DIMENSIONS = 16_384  # of an embedding
-LAST_YEAR = 9000  # leaves room to date a later vote
+LATEST = EPOCH.replace(year=9000)  # a wrong clock's times are cut to this, which leaves room for later votes
 
 
 class _Graph:
@@ -154,9 +154,9 @@ def _time(graph: _Graph, node: Node) -> int:
         moment = datetime.fromisoformat(written)
     except ValueError:
         moment = None
-    if moment is None or moment.tzinfo is None or not EPOCH.year <= moment.year <= LAST_YEAR:
+    if moment is None or moment.tzinfo is None:
         raise _fault(node, f"has the time {written[:40]!r}; write it like 2026-03-01T12:00:00Z")
-    return (moment - EPOCH) // timedelta(microseconds=1)
+    return (min(max(moment, EPOCH), LATEST) - EPOCH) // timedelta(microseconds=1)
 
 
 def _id(node: Node, kind: str) -> str:

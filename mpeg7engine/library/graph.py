@@ -74,6 +74,13 @@ def _answer(
     with library, library._explained():
         cache.mkdir(parents=True, exist_ok=True)
         with FileLock(cache / "graph.lock"), closing(View(cache / "graph")) as view:
-            catch_up(library, view, asker)
-            with limited(timeout):
-                return answers.answer(view.store, query, formats)
+            while True:
+                kept = view.progress is not None
+                try:
+                    catch_up(library, view, asker)
+                    with limited(timeout):
+                        return answers.answer(view.store, query, formats)
+                except RuntimeError as error:
+                    if not (kept and str(error).startswith("Corruption")):
+                        raise UsageError(f"The query cannot be run: {error}.") from None
+                    view.discard()

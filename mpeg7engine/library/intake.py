@@ -40,7 +40,7 @@ class Intake(Judging):
                 for each in changed:
                     catalogue.delete(self._db, each)
                 catalogue.insert(self._db, video, spool, stamp)
-                self._follow_reindex(video.id)
+                self._follow_reindex(video.id, replacing)
                 for staged in stages:
                     self._db.note_change(catalogue.VIDEO, staged.video)
                     staged.swap()

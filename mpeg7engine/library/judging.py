@@ -1,6 +1,6 @@
 """Recording judgements, and handing them to the rankers."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -132,8 +132,10 @@ class Judging(Keywords):
             for object_id, embedding in embeddings.items():
                 judgements.embed(self._db, object_id, embedding)
 
-    def _follow_reindex(self, video_id: str) -> None:
-        """Let each judgement in a video count for the object that is now in its place."""
+    def _follow_reindex(self, video_id: str, formerly: Sequence[str] = ()) -> None:
+        """Let each judgement in a video, also under its former IDs, count for the object now in its place."""
+        for former in formerly:
+            judgements.rehome(self._db, former, video_id)
         judged = judgements.snapshots_in(self._db, video_id)
         if not judged:
             return

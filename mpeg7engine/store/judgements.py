@@ -116,6 +116,11 @@ def move(db: Database, object_id: str, successor: str) -> None:
             db.note_change(topic(keyword), successor)
 
 
+def rehome(db: Database, former: str, video_id: str) -> None:
+    """A video has got another ID."""
+    db.execute("UPDATE snapshots SET video = ? WHERE video = ?", (video_id, former))
+
+
 def _note(db: Database, object_id: str) -> None:
     sql = "SELECT DISTINCT keyword FROM snapshots CROSS JOIN votes ON object = id WHERE stands_for = ?"
     for (keyword,) in list(db.rows(sql, (object_id,))):

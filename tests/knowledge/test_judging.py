@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from mpeg7engine import Library, NotFoundError, UsageError
 from mpeg7engine.knowledge import voters
 from mpeg7engine.knowledge.votes import Embedding, Facets
+from mpeg7engine.pictures import DescribedShot
 from tests import made
 from tests.knowledge.scene import cars, votes
 
@@ -118,6 +119,14 @@ def test_judgements_move_to_the_overlapping_track(library):
     library.feedback("RedCar", irrelevant=[new[1]], withdraw=[old[2]], user="ann")
     assert cars(library) == old
     assert votes(library) == {(old[1], "ann", False), (old[3], "ann", False)}
+
+
+def test_judgements_follow_a_video_that_gets_another_id(library):
+    (car,) = cars(library, "imported.mp4", count=1)
+    library.feedback("RedCar", [car], user="ann")
+    video, (shot,) = made.video(made.shot(library.description(car)), name="indexed.mp4")
+    library._admit(video, [DescribedShot(shot)], replacing=[library.videos()[0].id])
+    assert votes(library) == {(shot.objects[0].id, "ann", True)}
 
 
 def test_a_judgement_does_not_move_to_something_else_in_the_same_box(library):

@@ -1,3 +1,4 @@
+import random
 from dataclasses import replace
 
 import pytest
@@ -6,6 +7,7 @@ from mpeg7engine import DocumentError, Library, UsageError
 from mpeg7engine.knowledge.records import Clash, KnowledgeImport
 from mpeg7engine.knowledge.votes import Embedding
 from tests import made
+from tests.knowledge import mutation
 from tests.knowledge.scene import cars, definitions, votes
 
 NOTHING = KnowledgeImport((), (), (), 0, 0)
@@ -175,6 +177,29 @@ def test_a_bad_file_changes_nothing(library, other, file, old, new, cause):
     with pytest.raises(DocumentError, match=cause):
         other.import_knowledge(file)
     assert other._db.mark() == (0, 0)
+
+
+@pytest.mark.parametrize("time", ["1970-01-01T00:00:00+14:00", "9999-12-31T23:59:59-23:59"])
+def test_a_vote_from_a_wrong_clock_can_be_withdrawn_and_exported(library, other, file, time):
+    (car,) = cars(library, count=1)
+    library.feedback("RedCar", [car], user="ann")
+    library.export_knowledge(file)
+    file.write_text(file.read_text("utf-8").replace(library.judgements()[0].time, time), "utf-8")
+    other.import_knowledge(file)
+    other.feedback("RedCar", withdraw=[car], user="ann")
+    assert other.import_knowledge(file) == NOTHING
+    other.export_knowledge(file)
+    assert library.import_knowledge(file).withdrawn == 1
+
+
+def test_mutated_exports_are_refused_or_train(tmp_path):
+    exports, things = mutation.seeds(tmp_path)
+    chance = random.Random(1)
+    taken = [
+        mutation.examine(mutation.mutated(text, chance), media_type, things, tmp_path / str(number))
+        for number, (media_type, text) in enumerate([*exports.items()] * 25)
+    ]
+    assert 0 < sum(taken) < len(taken)
 
 
 def test_files_as_windows_saves_them(library, other, file):

@@ -146,9 +146,11 @@ def test_a_restored_database_or_a_damaged_cache_starts_the_graph_again(library, 
         restored.feedback("RedCar", [b])
         judged = "SELECT ?id { [] oa:hasTarget/m7:id ?id }"
         assert restored.sparql(judged) == [{"id": b}]
-        for file in (library.path / "cache" / "graph").glob("*.sst"):
-            file.unlink()
-        assert restored.sparql(judged) == [{"id": b}]
+        whole = triples(restored)
+        for damage in (Path.unlink, lambda file: file.write_bytes(bytes(64) + file.read_bytes()[64:])):
+            for file in (library.path / "cache" / "graph").glob("*.sst"):
+                damage(file)
+            assert triples(restored) == whole
 
 
 def test_text_stays_text(library):
