@@ -27,8 +27,10 @@ SLOW = 5  # seconds of CPU; no query on this small library has a reason to take 
 
 PAGE = Path(__file__).parents[1] / "docs" / "language.md"
 ODD = (
-    *"()[],:\"'*?\\<>=-+.#\0\n\t\u00a0\u200b\u200d\u0301\u00df\u0130\u017f\u00b2\u0663\u201c\u201d\u2019\ud800\udcff\U0001f600",
-    *("0", "1e999", "nan", "9" * 5000, "0000", "9999-12-31", "2026-02-30T25:00+99", "1:2:3", "like image", "car", "as car"),
+    *"()[],:\"'*?\\<>=-+.#\0\n\t\u00a0\u200b\u200d",
+    *"\u0301\u00df\u0130\u017f\u00b2\u0663\u201c\u201d\u2019\ud800\udcff\U0001f600",
+    *("0", "1e999", "nan", "9" * 5000, "0000", "9999-12-31", "2026-02-30T25:00+99", "1:2:3"),
+    *("like image", "car", "as car"),
 )  # fmt: skip
 
 

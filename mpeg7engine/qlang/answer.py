@@ -118,7 +118,7 @@ class Evaluation:
         return (self.matching(plan, shots, True) if shots.any() else shots) | unsegmented
 
     def _weighed(self, plans: Sequence[Plan], shots: Flags) -> dict[Description, tuple[Rows, Worths]]:
-        """Each term's objects and their worth: a membership, a ranker's score, or a rank where several add."""
+        """Each term's objects and their worth: a membership, a ranker's score, or else a rank."""
         inside = self.objects_in(shots, any(plan.across for plan in plans))
         rows = {
             term: (self.truth(term).certain & inside).nonzero()[0] for plan in plans for term in plan.terms

@@ -97,10 +97,9 @@ def reasons(matcher: Matcher, plan: Plan, objects: Rows) -> list[str]:
         f"{plan.label(index)} is {ids[index]}: {_graded(matcher, term, objects[index : index + 1])}"
         for index, term in enumerate(plan.terms)
     ]
-    lines += [
-        f"{pair.link.between(plan.label(pair.first), plan.label(pair.second))}: {_facts(matcher, pair, objects)}"
-        for pair in plan.pairs
-    ]
+    for pair in plan.pairs:
+        asked = pair.link.between(plan.label(pair.first), plan.label(pair.second))
+        lines.append(f"{asked}: {_facts(matcher, pair, objects)}")
     return lines + [f"no other object is {Term(absent)}" for absent in plan.absent]
 
 

@@ -30,17 +30,18 @@ def _lead(table: Table, relation: Relation, a: Rows, b: Rows) -> Floats:
     """Between the keys of the two tracks both boxes move straight, so only those moments need a look."""
     starts, ends = table.objects["start"], table.objects["end"]
     first, last = np.maximum(starts[a], starts[b]), np.minimum(ends[a], ends[b])
+    shared = np.maximum(last - first, 0)
     tracks = [_keys(table, rows, first) for rows in (a, b)]
     # One rising time axis for all pairs lets a single call interpolate them all.
-    reach = max(float(np.abs(times).max()) for _, times, _ in tracks) + float((last - first).max())
+    reach = max(float(np.abs(times).max()) for _, times, _ in tracks) + float(shared.max())
     stride = 2.0 ** np.ceil(np.log2(4 * reach + 1))
     moments = np.concatenate(
-        [pair * stride + times.clip(0, (last - first)[pair].clip(0)) for pair, times, _ in tracks]
+        [pair * stride + np.minimum(np.maximum(times, 0), shared.take(pair)) for pair, times, _ in tracks]
     )
     moments.sort(kind="stable")
-    moments = moments[run_starts(moments)]
+    moments = moments.take(run_starts(moments))
     owner = (moments / stride + 0.25).astype(np.intp)
-    places = [_places(*track, stride, moments, owner) for track in tracks]
+    places = [_places(relation.name, *track, stride, moments, owner) for track in tracks]
     lead = relations.spatial_lead(relation.name, *places)
     if relation.moments == "always":
         return np.asarray(np.minimum.reduceat(lead, run_starts(owner)))
@@ -55,18 +56,24 @@ def _keys(table: Table, rows: Rows, zero: Floats) -> tuple[Rows, Floats, NDArray
     """Each key's pair, its time since the pair is first seen together, and its box."""
     pair, index = spread(table.tracks.starts(rows), table.tracks.ends[rows])
     keys = table.tracks.values.take(index, axis=0)
-    return pair, keys[:, 0] + (table.objects["start"][rows] - zero)[pair], keys[:, 1:]
+    return pair, keys[:, 0] + (table.objects["start"][rows] - zero).take(pair), keys[:, 1:]
 
 
 def _places(
-    pair: Rows, times: Floats, boxes: NDArray[Any], stride: float, moments: Floats, owner: Rows
+    name: str, pair: Rows, times: Floats, boxes: NDArray[Any], stride: float, moments: Floats, owner: Rows
 ) -> Place:
+    """As much of one object's place at each moment as the relation looks at."""
     axis, firsts = pair * stride + times, run_starts(pair)
     lasts = np.append(firsts[1:], len(pair)) - 1
-    held = moments.clip(axis[firsts][owner], axis[lasts][owner])  # a box stands still beyond its keys
-    left, top, right, bottom = (np.interp(held, axis, side) for side in boxes.T)
-    place = {"left": left, "top": top, "right": right, "bottom": bottom}
-    return place | {"x": (left + right) / 2, "y": (top + bottom) / 2}
+    # A box stands still beyond its keys.
+    held = np.minimum(np.maximum(moments, axis.take(firsts).take(owner)), axis.take(lasts).take(owner))
+    left, top, right, bottom = boxes.T
+    if name == "inside":
+        keys = {"left": left, "top": top, "right": right, "bottom": bottom}
+    else:
+        keys = {} if name in ("above", "below") else {"x": (left + right) / 2}
+        keys |= {} if name in ("left of", "right of") else {"y": (top + bottom) / 2}
+    return {part: np.interp(held, axis, values) for part, values in keys.items()}
 
 
 def _best_share(name: str, a: Place, b: Place) -> Floats:
