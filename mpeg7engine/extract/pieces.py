@@ -45,6 +45,7 @@ def split(source: Source, jobs: int) -> list[Piece]:
         return [Piece(source)]
     duration = float(source.reel.timeline.end)
     count = min(jobs * ceil(duration / (jobs * _LONGEST_PIECE)), int(duration / _SHORTEST_PIECE))
+    count = min(count, len(source.reel.timeline.entries()))
     edges = _edges(source.reel, count) if count > 1 else []
     return [Piece(source, since, until) for since, until in pairwise([0.0, *edges, inf])]
 

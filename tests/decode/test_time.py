@@ -46,7 +46,7 @@ def test_picture_that_starts_after_the_sound_keeps_its_delay(tmp_path):
     assert spans(path) == [(1, 1.8), (1.8, 3)]
 
 
-@pytest.mark.parametrize("codec", ["libx264", "mpeg2video"])
+@pytest.mark.parametrize("codec", ["libx264", "mpeg2video", "mpeg4"])
 @pytest.mark.parametrize("preset", PRESETS)
 def test_a_stream_without_its_first_key_frame_starts_at_the_next(tmp_path, codec, preset):
     whole = write(tmp_path / "whole.ts", TWO_SHOTS, codec, options={"g": "10", "bf": "0"})
@@ -70,6 +70,50 @@ def test_streams_that_store_no_times_are_numbered_in_the_order_shown(tmp_path, s
         (0, 0.8),
         (0.8, 2),
     ]
+
+
+@pytest.mark.parametrize(
+    ("name", "codec"),
+    [("a.m2v", "mpeg2video"), ("a.wmv", "wmv2"), ("a.mjpeg", "mjpeg"), ("a.y4m", "wrapped_avframe")],
+)
+def test_other_bare_and_old_formats(tmp_path, name, codec):
+    path = write(tmp_path / name, TWO_SHOTS, codec, options={"strict": "unofficial"})
+    assert spans(path) == spans(path, "fast") == [(0, 0.8), (0.8, 2)]
+    assert extracted(path)[1] == []
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_divx_with_two_frames_packed_in_a_packet(tmp_path, preset):
+    plain = write(tmp_path / "plain.avi", pan(1, 49), "mpeg4", options={"bf": "2", "g": "99"})
+    with av.open(str(plain)) as container:
+        first, *rest = [bytes(each) for each in container.demux() if each.size]
+    picture, placeholder = b"\0\0\1\xb6", b"\0\0\1\xb6\x50\x9f"
+    packed = [first.replace(picture, b"\0\0\1\xb2DivX503b1393p" + picture)]
+    for anchor, one, two in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
+        packed += [anchor + one, two, placeholder]
+    with av.open(str(plain)) as original, av.open(str(tmp_path / "packed.avi"), "w") as output:
+        stream = output.add_stream_from_template(original.streams.video[0])
+        stream.time_base = Fraction(1, 25)
+        for number, content in enumerate(packed):
+            packet = av.Packet(content)
+            packet.stream, packet.time_base, packet.is_keyframe = stream, Fraction(1, 25), not number
+            packet.pts = packet.dts = number
+            output.mux(packet)
+    (shot,), _ = extracted(tmp_path / "packed.avi", preset)
+    assert shot.times == [Fraction(number, 25) for number in range(49)]
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_slow_motion_keeps_every_frame(tmp_path, preset):
+    path = write(tmp_path / "slow.mp4", pan(1, 120) + pan(2, 120), rate=240)
+    first, second = lengths(path, preset)
+    assert (first + second, first) == (240, pytest.approx(120, abs=3))
+    assert open_source(path).video.frame_rate == 240
+
+
+def test_a_frame_held_for_years_takes_no_time(tmp_path):
+    path = write(tmp_path / "held.mkv", pan(1, 20), times=[*range(10), *range(10**10, 10**10 + 10)])
+    assert sum(lengths(path, jobs=8)) == 20
 
 
 @pytest.mark.parametrize("second_starts", [0, 95, 25 * 3600], ids=["back", "a little back", "ahead"])

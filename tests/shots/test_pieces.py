@@ -7,7 +7,7 @@ import pytest
 from mpeg7engine.extract import pieces
 from mpeg7engine.extract.decode.source import open_source
 from mpeg7engine.extract.pieces import Piece, footage_of, split
-from tests.decode.videos import extracted, pan, scenery, write
+from tests.decode.videos import CODECS, extracted, pan, scenery, write
 
 SMALL = (64, 48)
 
@@ -48,6 +48,8 @@ def take(seed, seconds, quiet=()):
         ("refresh.ts", "libx264", {"g": "50", "intra-refresh": "1"}, "fast"),
         ("a.mpg", "mpeg2video", {"bf": "2"}, "fast"),
         ("a.avi", "mpeg4", {"bf": "2"}, "fast"),
+        ("open.avi", "libx264", {"g": "30", "x264-params": "open-gop=1"}, "fast"),
+        ("a.hevc", "libx265", CODECS["hevc with B"][2] | {"g": "30"}, "fast"),
     ],
 )
 def test_any_number_of_jobs_gives_the_same_footage(tmp_path, monkeypatch, name, codec, options, preset):

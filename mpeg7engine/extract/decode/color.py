@@ -48,14 +48,15 @@ def to_srgb(yuv: NDArray[Any], coding: Coding) -> NDArray[np.uint8]:
     if not high and not coding.wide_gamut:
         rgb = cv2.transform(yuv, _matrix(coding, 255))
         return np.asarray(rgb if coding.bits == 8 else cv2.convertScaleAbs(rgb), np.uint8)
-    signal = cv2.transform(yuv.astype(np.uint16, copy=False), _matrix(coding, _LEVELS - 1))
-    light = _light(coding.transfer).take(signal, mode="clip")
+    signal: NDArray[Any] = cv2.transform(yuv.astype(np.uint16, copy=False), _matrix(coding, _LEVELS - 1))
+    light: NDArray[Any] = _light(coding.transfer).take(signal, mode="clip")
     if coding.wide_gamut:
         light = cv2.transform(light, _BT2020_TO_BT709)
     if high:
         peak = np.maximum(np.maximum(light[..., 0], light[..., 1]), np.maximum(light[..., 2], _KNEE))
         light *= ((_KNEE + (1 - _KNEE) * np.tanh((peak - _KNEE) / (1 - _KNEE))) / peak)[..., None]
-    return _srgb().take((light * (_LIGHT_LEVELS - 1) + 0.5).astype(np.intp), mode="clip")
+    levels: NDArray[np.intp] = (light * (_LIGHT_LEVELS - 1) + 0.5).astype(np.intp)
+    return _srgb().take(levels, mode="clip")
 
 
 @cache

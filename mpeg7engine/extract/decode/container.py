@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import av
 from av.container import InputContainer
@@ -13,6 +14,7 @@ from av.video.stream import VideoStream
 from mpeg7engine.errors import MediaError
 
 MAX_PIXELS = 8192 * 8192  # in a video frame; twice what 8K has
+JPEG_STREAM_SUFFIXES = (".mjpeg", ".mjpg")  # only the name tells JPEGs in a row from one with extras
 
 # Formats that hold their own pictures. Playlists, concat lists and image sequences name other files.
 _VIDEO_FORMATS = (
@@ -40,6 +42,7 @@ def opened(path: Path) -> Iterator[InputContainer]:
             container = av.open(
                 file,
                 "r",
+                format="mjpeg" if path.suffix.lower() in JPEG_STREAM_SUFFIXES else None,
                 container_options=_OPTIONS,
                 options={"max_pixels": str(MAX_PIXELS)},
                 metadata_errors="replace",
@@ -71,7 +74,7 @@ def main_stream(container: InputContainer) -> VideoStream:
     return stream
 
 
-def packets(container: InputContainer, *streams: av.stream.Stream) -> Iterator["av.Packet[VideoStream]"]:
+def packets(container: InputContainer, *streams: av.stream.Stream) -> Iterator["av.Packet[Any]"]:
     """Those that hold data, up to the end of the file or to damage that stops the reading."""
     try:
         for packet in container.demux(*streams):

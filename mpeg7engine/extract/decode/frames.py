@@ -1,6 +1,5 @@
 """Decoded frames with their numbers, from any place in a file."""
 
-from collections import deque
 from collections.abc import Generator, Mapping
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -47,7 +46,6 @@ def decoded(
 def _from_entry(path: Path, timeline: Timeline, entry: int, how: Decoding, damaged: set[int]) -> Frames:
     numbers = timeline.numbers
     latest = int(numbers[entry]) - 1 if entry else -1
-    waiting: deque[int] = deque()
     with closing(_packets_from(path, timeline, entry)) as source:
         head = next(source, None)
         if head is None:
@@ -60,8 +58,6 @@ def _from_entry(path: Path, timeline: Timeline, entry: int, how: Decoding, damag
             if packet is not None:
                 number = packet.pts = int(numbers[at])
                 packet.dts = None
-                if timeline.counted:
-                    waiting.append(number)
                 if how.spare is not None:
                     decoder.skip_frame = "NONREF" if how.spare[number] else "DEFAULT"
                 if packet.is_corrupt:
@@ -70,13 +66,10 @@ def _from_entry(path: Path, timeline: Timeline, entry: int, how: Decoding, damag
                 frames = decoder.decode(packet)
             except av.FFmpegError:
                 damaged.add(number)
-                if waiting:
-                    waiting.pop()
                 continue
             for frame in frames:
-                if timeline.counted and latest < 0 and frame.pts is not None:
-                    waiting = deque(each for each in waiting if each >= frame.pts)
-                label = waiting.popleft() if waiting else frame.pts
+                # A decoder holds back a fixed count of frames, whatever it had to drop before them.
+                label = max(at - decoder.reorder_depth, latest + 1) if timeline.counted else frame.pts
                 if label is not None and label > latest and label in timeline.shown:
                     latest = label
                     if frame.is_corrupt:

@@ -27,17 +27,20 @@ def pictures_at(path: Path | str, times: Iterable[Fraction | float], max_side: i
         return
     timeline, size = reel.timeline, reel.view.within(max_side)
     entries = timeline.numbers[timeline.entries()]
+    numbers = [max(timeline.number_at(Fraction(time) + _ROUNDING), reel.first) for time in times]
+    spare = np.ones(len(timeline.ticks), bool)
+    spare[numbers] = False
+    how = Decoding(spare=spare if reel.skippable else None)
     with ExitStack() as stack:
         shown = coming = None
-        for time in times:
-            wanted = max(timeline.number_at(Fraction(time) + _ROUNDING), reel.first)
-            entry = int(entries[max(np.searchsorted(entries, wanted, "right") - 1, 0)])
+        for wanted in numbers:
+            entry = int(entries[max(int(np.searchsorted(entries, wanted, "right")) - 1, 0)])
             if shown is None or not entry <= shown[0] <= wanted:
                 stack.close()
-                frames = stack.enter_context(closing(decoded(reel.path, timeline, entry, Decoding())))
+                frames = stack.enter_context(closing(decoded(reel.path, timeline, entry, how)))
                 shown, coming = next(frames, None), next(frames, None)
                 if shown is None:
-                    raise MediaError(f"nothing can be decoded at {float(time):.2f} s")
+                    raise MediaError(f"nothing can be decoded at {float(timeline.time(wanted)):.2f} s")
             while coming is not None and coming[0] <= wanted:
                 shown, coming = coming, next(frames, None)
             yield pictures(shown[1], reel.view, [size])[0]

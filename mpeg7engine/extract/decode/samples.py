@@ -25,7 +25,7 @@ _JUMP = 1.3  # if that is also this many times the change before
 class Sample:
     number: int
     time: float
-    skipped: tuple[int, ...]  # frames just before it that exist but were not worth decoding
+    skipped: tuple[int, ...]  # frames just before it that exist but were not worth a look
     sketch: Picture
     change: float  # mean difference in levels from the sketch before
     analysed: bool
@@ -37,7 +37,8 @@ class Sample:
 
 def samples(reel: Reel, plan: Schedule, first: int, damaged: set[int]) -> Generator[Sample, None, None]:
     """From frame number `first` on."""
-    seconds, spare = reel.timeline.seconds(), plan.decoding.spare
+    seconds = reel.timeline.seconds()
+    left = ~plan.sampled if plan.decoding.spare is None else ~plan.sampled | plan.decoding.spare
     small, large = plan.size, reel.view.within(SNAPSHOT_SIDE)
     before: Sample | None = None
     earlier: Sample | None = None  # the last that was analysed, or that may have opened a take
@@ -45,6 +46,11 @@ def samples(reel: Reel, plan: Schedule, first: int, damaged: set[int]) -> Genera
     with closing(decoded(reel.path, reel.timeline, first, plan.decoding, damaged)) as frames:
         for number, frame in frames:
             time, analysed = float(seconds[number]), bool(plan.analysed[number])
+            past = anchors
+            if frame.pict_type != PictureType.B:
+                anchors = [*past, time][-vectors.ANCHORS_REMEMBERED :]
+            if not plan.sampled[number]:
+                continue
             if plan.snapshots[number]:
                 snapshot, picture = pictures(frame, reel.view, [large, small])
             else:
@@ -54,13 +60,9 @@ def samples(reel: Reel, plan: Schedule, first: int, damaged: set[int]) -> Genera
             opens = before is None or change > max(_NEW_SCENE, _JUMP * before.change)
             opening = pictures(frame, reel.view, [large])[0] if opens and snapshot is None else None
             speeds = None
-            if plan.vectors and frame.pict_type != PictureType.B:
-                if analysed and earlier is not None and anchors:
-                    speeds = _speeds(reel, frame, time, picture, earlier, anchors)
-                anchors = [*anchors, time][-vectors.ANCHORS_REMEMBERED :]
-            skipped: tuple[int, ...] = ()
-            if before is not None and spare is not None:
-                skipped = tuple(each for each in range(before.number + 1, number) if spare[each])
+            if plan.vectors and analysed and earlier and past and frame.pict_type != PictureType.B:
+                speeds = _speeds(reel, frame, time, picture, earlier, past)
+            skipped = tuple(each for each in range(before.number + 1, number) if left[each]) if before else ()
             before = Sample(
                 number, time, skipped, sketch, change, analysed, picture, snapshot, opening, speeds
             )

@@ -15,6 +15,7 @@ from mpeg7engine.model import Preset
 Mask = NDArray[np.bool_]
 
 _SNAPSHOT_RATE = 1.0  # a second
+_MOST_SAMPLES = 72.0  # a second; slow motion has more frames than finding cuts needs or memory holds
 _JITTER = 0.002  # seconds; timestamps rounded to milliseconds must not fall into the interval before
 _LONGEST_STRIDE = 1.5  # analysis intervals; where I and P frames lie further apart, B frames are analysed too
 _SURPRISE = 1.6  # a P frame this much larger or smaller than the one before it may follow a cut
@@ -24,7 +25,8 @@ _UNFILTERED_PIXELS = 1280 * 720  # from this size on, block edges vanish when th
 @dataclass(frozen=True, eq=False)
 class Schedule:
     decoding: Decoding
-    analysed: Mask  # for each frame
+    sampled: Mask  # for each frame: if it is decoded, look at it for cuts
+    analysed: Mask
     snapshots: Mask
     vectors: bool
     size: tuple[int, int]  # of the analysed pictures
@@ -35,24 +37,25 @@ def schedule(reel: Reel, preset: Preset, edges: Sequence[int] = ()) -> Schedule:
     timeline, rate = reel.timeline, analysis_rate(preset)
     seconds = timeline.seconds()
     large = reel.view.width * reel.view.height >= _UNFILTERED_PIXELS
+    every, ends = np.ones(len(seconds), bool), np.zeros(len(seconds), bool)
+    known = np.array([reel.first, timeline.shown.stop, *edges])
+    ends[np.clip([known - 1, known], 0, len(ends) - 1)] = True
     if preset == "default":
-        analysed = _one_an_interval(np.ones(len(seconds), bool), seconds, rate)
+        analysed = _one_an_interval(every, seconds, rate)
         decoding = Decoding({"skip_loop_filter": "noref"} if large else {})
     else:
         anchors = _anchors(timeline)
         # Each frame lies in the run that ends with the next anchor. The last frame is always one.
-        run = np.cumsum(anchors) - anchors
+        run: NDArray[np.int64] = np.cumsum(anchors) - anchors
         wide = np.diff(seconds[anchors], prepend=seconds[0]) > _LONGEST_STRIDE / rate
         analysed = _one_an_interval(anchors | wide[run], seconds, rate)
-        spare = ~anchors & ~analysed & ~_may_follow_cut(timeline, anchors)[run]
-        known = np.array([reel.first, timeline.shown.stop, *edges])
-        spare[np.clip([known - 1, known], 0, len(spare) - 1)] = False
-        by_fields = reel.interlaced and reel.codec != "mpeg2video"  # a packet may be half a frame
+        spare = ~anchors & ~analysed & ~_may_follow_cut(timeline, anchors)[run] & ~ends
         options = {"flags2": "+export_mvs", **({"skip_loop_filter": "all"} if large else {})}
-        decoding = Decoding(options, None if by_fields else spare)
+        decoding = Decoding(options, spare if reel.skippable else None)
     snapshots = _one_an_interval(analysed, seconds, _SNAPSHOT_RATE)
     size = analysis_size(reel.view.width, reel.view.height, preset)
-    return Schedule(decoding, analysed, snapshots, preset == "fast", size)
+    sampled = _one_an_interval(every, seconds, _MOST_SAMPLES) | analysed | ends
+    return Schedule(decoding, sampled, analysed, snapshots, preset == "fast", size)
 
 
 def _one_an_interval(among: Mask, seconds: NDArray[np.float64], rate: float) -> Mask:

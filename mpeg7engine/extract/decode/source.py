@@ -6,9 +6,11 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 
+from av.video.frame import PictureType
+
 from mpeg7engine.errors import MediaError
 from mpeg7engine.extract.decode import tags
-from mpeg7engine.extract.decode.container import UnknownFormatError, main_stream, opened
+from mpeg7engine.extract.decode.container import JPEG_STREAM_SUFFIXES, UnknownFormatError, main_stream, opened
 from mpeg7engine.extract.decode.frames import Decoding, decoded
 from mpeg7engine.extract.decode.timeline import Timeline, read_timeline
 from mpeg7engine.extract.decode.view import View, view_of
@@ -23,6 +25,7 @@ _VIDEO_SUFFIXES = (
 _STILL_SUFFIXES = "avif bmp heic heif jfif jp2 jpe jpeg jpg pgm png ppm tif tiff webp"
 _AUDIO_SUFFIXES = "m4a mp3 ogg"  # these can hold pictures, so they are looked at and, if not, refused by name
 _SUFFIXES = frozenset(f"{_VIDEO_SUFFIXES} {_STILL_SUFFIXES} {_AUDIO_SUFFIXES}".split())
+_JPEG = b"\xff\xd8\xff"
 _HEIF_BRANDS = ("heic", "heix", "mif1")  # FFmpeg would show one tile of such a picture as the whole
 
 
@@ -34,7 +37,7 @@ class Reel:
     timeline: Timeline
     view: View
     codec: str
-    interlaced: bool
+    skippable: bool  # each packet is one frame whose number is known, so a frame can be left out
     first: int  # the number of the first frame that decodes
     recorded: str | None
     timecode: str | None
@@ -68,7 +71,8 @@ def open_source(path: Path | str) -> Source:
 
 def open_reel(path: Path) -> Reel | None:
     """None when the file is no moving picture, but may be a still."""
-    _check_is_file(path)
+    if _signature(path) == _JPEG and path.suffix.lower() not in JPEG_STREAM_SUFFIXES:
+        return None
     try:
         with opened(path) as container:
             brand = container.metadata.get("major_brand", "").strip()
@@ -84,14 +88,17 @@ def open_reel(path: Path) -> Reel | None:
             found = tags.tags_of(container)
     except UnknownFormatError:
         return None
+    first_key = timeline.numbers[at] if (at := timeline.keys.argmax()) else 0
     with closing(decoded(path, timeline, 0, Decoding())) as frames:
         for number, frame in frames:
+            if number < first_key and frame.pict_type != PictureType.I:
+                continue  # some decoders predict it from grey
             return Reel(
                 path=path,
                 timeline=timeline,
                 view=view_of(frame, pixel_shape),
                 codec=codec,
-                interlaced=frame.interlaced_frame,
+                skippable=not timeline.counted and (codec == "mpeg2video" or not frame.interlaced_frame),
                 first=number,
                 recorded=tags.recorded(found),
                 timecode=tags.timecode(found, frame),
@@ -99,12 +106,14 @@ def open_reel(path: Path) -> Reel | None:
     raise MediaError("no frame of its video can be decoded")
 
 
-def _check_is_file(path: Path) -> None:
+def _signature(path: Path) -> bytes:
     try:
-        status = path.stat()
+        if not stat.S_ISREG(path.stat().st_mode):
+            raise MediaError("not a regular file")
+        with path.open("rb") as file:
+            signature = file.read(len(_JPEG))
     except (OSError, ValueError) as error:
         raise MediaError(f"cannot be read: {getattr(error, 'strerror', error)}") from error
-    if not stat.S_ISREG(status.st_mode):
-        raise MediaError("not a regular file")
-    if not status.st_size:
+    if not signature:
         raise MediaError("the file is empty")
+    return signature

@@ -78,5 +78,5 @@ def _in_srgb(image: Image.Image, profile: bytes) -> Image.Image:
     with suppress(ImageCms.PyCMSError):
         mode = "RGBA" if image.mode == "RGBA" else "RGB"
         target = ImageCms.createProfile("sRGB")
-        return ImageCms.profileToProfile(image, io.BytesIO(profile), target, outputMode=mode) or image  # type: ignore[arg-type]
+        return ImageCms.profileToProfile(image, io.BytesIO(profile), target, outputMode=mode) or image
     return image

@@ -12,6 +12,7 @@ from math import ceil
 import av
 import numpy as np
 from av.container import InputContainer
+from av.format import Flags
 from av.video.stream import VideoStream
 from numpy.typing import NDArray
 
@@ -25,6 +26,7 @@ _LONGEST_GAP = 10  # seconds; in a broadcast format a longer one is a clock that
 _LONGEST_REORDERING = 32  # frames; no codec stores a frame further than this from where it is shown
 _USUAL_RATE = Fraction(25)  # frames a second, for a stream that gives neither times nor a rate
 _HIGHEST_RATE = 500  # frames a second; a stated rate above this is only the container's clock
+_PLACEHOLDER_BYTES = 19  # DivX packs two frames in a packet, and fills the next with no more than this
 _RATE_TOLERANCE = 0.07  # timestamps in whole milliseconds misstate 120 frames a second by less
 _MISSING_END = Fraction(1, 4)  # seconds; headers overstate a whole file's length by less than this
 
@@ -50,7 +52,7 @@ class Timeline:
         return int(self.ticks[number]) * self.tick if number < self.shown.stop else self.end
 
     def seconds(self) -> NDArray[np.float64]:
-        return self.ticks * float(self.tick)
+        return self.ticks.astype(np.float64) * float(self.tick)
 
     def number_at(self, time: Fraction | float) -> int:
         """The frame on screen at a time."""
@@ -59,7 +61,7 @@ class Timeline:
 
     def entries(self) -> Integers:
         """The packets at which decoding can start."""
-        return np.zeros(1, np.int64) if self.counted else np.union1d([0], np.flatnonzero(self.keys))
+        return np.union1d([0], np.flatnonzero(self.keys))
 
 
 def read_timeline(container: InputContainer, stream: VideoStream) -> Timeline:
@@ -71,9 +73,10 @@ def read_timeline(container: InputContainer, stream: VideoStream) -> Timeline:
     finer = ceil(base * 1000)  # so that frames with one timestamp can be set a millisecond apart
     tick = base / finer
     stamps = np.where(dts != _UNKNOWN, dts, pts)
-    given = np.where(pts != _UNKNOWN, pts, dts)
+    counted = _lacks_order(container, stream, pts, sizes)
+    given = stamps if counted else np.where(pts != _UNKNOWN, pts, dts)
     known = given != _UNKNOWN
-    broadcast = bool(container.format.flags & av.format.Flags.ts_discont.value)
+    broadcast = _has(container, Flags.ts_discont)
 
     if 2 * len(np.unique(given[known])) > len(given) or _rises(given[known]):
         ticks = np.interp(np.arange(len(given)), np.flatnonzero(known), given[known]).round().astype(np.int64)
@@ -94,7 +97,6 @@ def read_timeline(container: InputContainer, stream: VideoStream) -> Timeline:
     shown = range(int(visible.min()), int(visible.max()) + 1)
     last = int(durations[order[shown.stop - 1]]) * finer
     end = (int(ticks[shown.stop - 1]) + (last if last > step / 4 + 1 else step)) * tick
-    in_order = bool((np.diff(numbers) > 0).all())
     return Timeline(
         ticks=ticks,
         tick=tick,
@@ -106,7 +108,7 @@ def read_timeline(container: InputContainer, stream: VideoStream) -> Timeline:
         positions=positions.copy(),
         stamps=stamps,
         keys=keys.astype(bool),
-        counted=in_order and bool(stream.codec_context.has_b_frames) and _lacks_order(container, pts),
+        counted=counted,
         stated_end=None if broadcast else _stated_end(container, stream, len(table), end, others_end),
     )
 
@@ -152,7 +154,7 @@ def _scan(container: InputContainer, stream: VideoStream) -> tuple[Integers, Fra
 
 def _rises(stamps: Integers) -> bool:
     """Whether most timestamps differ from the one before, as in a recording that was joined to itself."""
-    return len(stamps) > 1 and 2 * np.count_nonzero(np.diff(stamps)) >= len(stamps)
+    return len(stamps) > 1 and 2 * int(np.count_nonzero(np.diff(stamps))) >= len(stamps)
 
 
 def _usual_step(ticks: Integers, stream: VideoStream, tick: Fraction) -> int:
@@ -192,12 +194,18 @@ def _zero(container: InputContainer, first: int, tick: Fraction, broadcast: bool
     return first if broadcast and (first - zero) * tick > _LONGEST_GAP else zero
 
 
-def _lacks_order(container: InputContainer, pts: Integers) -> bool:
-    """AVI and bare streams store no presentation times; FFmpeg makes them up in the order stored."""
-    bare = container.format.flags & av.format.Flags.no_timestamps.value
-    return bool(
-        bare or container.format.name in ("avi", "asf") or 2 * np.count_nonzero(pts == _UNKNOWN) > len(pts)
-    )
+def _lacks_order(container: InputContainer, stream: VideoStream, pts: Integers, sizes: Integers) -> bool:
+    """AVI and bare streams store no presentation times, and FFmpeg can work them out only for some codecs."""
+    known = pts[pts != _UNKNOWN]
+    bare = _has(container, Flags.no_timestamps) or container.format.name in ("avi", "asf")
+    if not stream.codec_context.has_b_frames or not (bare or 2 * len(known) < len(pts)):
+        return False
+    packed = stream.codec_context.name == "mpeg4" and (sizes <= _PLACEHOLDER_BYTES).any()
+    return bool(packed or (np.diff(known) >= 0).all())
+
+
+def _has(container: InputContainer, flag: Flags) -> bool:
+    return bool(container.format.flags & flag.value)  # type: ignore[operator]
 
 
 def _stated_end(
@@ -206,9 +214,8 @@ def _stated_end(
     if container.format.name == "avi":
         stated = stream.frames * Fraction(stream.time_base or 0)
     elif stream.frames:
-        if count >= len(stream.index_entries) or not stream.duration:
-            return None
-        return max(stream.duration * Fraction(stream.time_base or 0), end)
+        stated = (stream.duration or 0) * Fraction(stream.time_base or 0)
+        return stated if count < len(stream.index_entries) and stated > end else None
     else:
         stated = Fraction(container.duration or 0, av.time_base)
     late = Fraction(max(container.start_time or 0, 0), av.time_base)

@@ -31,7 +31,7 @@ def block_speeds(frame: av.VideoFrame, view: View, seconds: float) -> Field | No
     exported = frame.side_data.get("MOTION_VECTORS")
     if exported is None or seconds <= 0:
         return None
-    vectors = exported.to_ndarray()  # type: ignore[attr-defined]
+    vectors = exported.to_ndarray()
     rows, columns = -(-frame.height // _BLOCK), -(-frame.width // _BLOCK)
     row = np.minimum(vectors["dst_y"] // _BLOCK, rows - 1).astype(np.intp)
     cells = row * columns + np.minimum(vectors["dst_x"] // _BLOCK, columns - 1)
@@ -71,7 +71,7 @@ def best_fitting(
     least: NDArray[Any] | None = None
     for share in shares:
         places = cv2.scaleAdd(moved, -share, _places(*size))
-        guess = cv2.remap(earlier, places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
+        guess = cv2.remap(earlier, places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         error = cv2.resize(cv2.absdiff(guess, grey).astype(np.float32), blocks, interpolation=cv2.INTER_AREA)
         if least is None:
             least = error * _NEAREST_BIAS

@@ -51,8 +51,8 @@ def _is_cut(near: Nearby) -> bool:
     if samples[at].change < _LEAST_JUMP * motion:
         return False
     before, after = samples[at - 1].sketch, samples[at].sketch
-    unlike = unlikeness(before, after)
     least = _LEAST_UNLIKENESS if samples[at].change >= _CLEAR_JUMP * motion else _CLEAR_UNLIKENESS
+    unlike = unlikeness(before, after, least)
     if unlike < least or extent(before, after) < _LEAST_EXTENT:
         return False
     if calm is not None and unlike - _unlikeness_at(near, calm) < _LEAST_RISE:

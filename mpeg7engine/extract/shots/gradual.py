@@ -74,11 +74,12 @@ def _transition(near: Nearby, half: float, least: float) -> Transition | None:
         return None
     kept = 2 * detail(middle) / (detail(start) + detail(end))
     strength += _DIP_WEIGHT * min(max(1 - kept, 0), 0.5)
-    if strength + _UNLIKENESS_WEIGHT * _TWO_SCENES < least or extent(start, end) < _LEAST_EXTENT:
+    needed = max((least - strength) / _UNLIKENESS_WEIGHT, _LEAST_UNLIKENESS)
+    if needed > _TWO_SCENES:
         return None
-    unlike = unlikeness(start, end)
+    unlike = unlikeness(start, end, needed)
     strength += _UNLIKENESS_WEIGHT * min(unlike, _TWO_SCENES)
-    if unlike < _LEAST_UNLIKENESS or strength < least:
+    if unlike < needed or extent(start, end) < _LEAST_EXTENT:
         return None
     around = near.within(min(half + cuts.REACH, REACH))
     if cuts.returns(near, range(around.start, first + 1), range(stop - 1, around.stop), across):

@@ -18,6 +18,7 @@ _NOISE = 3.0  # levels; contrast below this says nothing about the scene
 _BLANK = 12.0  # levels of standard deviation
 _MOST_GAIN = 2.5  # contrast that changes by more than this is a fade, not exposure
 _MOST_LIFT = 5.0  # times the contrast; brightness that changes by more is not exposure either
+_CLEARLY = 0.7  # matching one way seldom gives less than this share of the mean of both ways
 _TINT = 0.5  # weight of a change in overall colour, which white balance can also cause
 
 
@@ -49,8 +50,11 @@ def extent(one: Picture, other: Picture) -> float:
     return float((cv2.absdiff(first, second).max(axis=2) > 2 * _NOISE).mean())
 
 
-def unlikeness(one: Picture, other: Picture) -> float:
-    """What block matching leaves unexplained, as a share of the contrast. Two scenes give about 0.7."""
+def unlikeness(one: Picture, other: Picture, least: float = 0.0) -> float:
+    """What block matching leaves unexplained, as a share of the contrast. Two scenes give about 0.7.
+
+    A result that is clearly below `least` is only an estimate.
+    """
     first, second = (
         cv2.resize(each.astype(np.float32), (_WIDTH, _HEIGHT), interpolation=cv2.INTER_AREA)
         for each in _without_bars(one, other)
@@ -64,7 +68,11 @@ def unlikeness(one: Picture, other: Picture) -> float:
     shift = colour - other_colour
     brighter = float(shift.mean())
     first += _TINT * (shift - brighter) + np.sign(brighter) * max(abs(brighter) - _MOST_LIFT * level, 0)
-    return (_unmatched(first, second) + _unmatched(second, first)) / (2 * level)
+    unmoved = cv2.norm(first, second, cv2.NORM_L1) / first.size / level
+    if unmoved < least:
+        return unmoved
+    forward = _unmatched(first, second) / level
+    return forward if forward < _CLEARLY * least else (forward + _unmatched(second, first) / level) / 2
 
 
 def unexplained(sketches: Sequence[Picture]) -> float:
@@ -76,7 +84,7 @@ def unexplained(sketches: Sequence[Picture]) -> float:
     greys = [cv2.cvtColor(each, cv2.COLOR_RGB2GRAY) for each in sketches]
     gained = np.zeros((height, width, 3), np.float32)
     for at in range(1, len(sketches)):
-        source = grid + finder.calc(greys[at], greys[at - 1], None)
+        source = grid + finder.calc(greys[at], greys[at - 1], None)  # type: ignore[call-overload]
         # What enters the picture has changed by nothing yet.
         origin = cv2.remap(
             sketches[at - 1] - gained, source, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
@@ -87,6 +95,8 @@ def unexplained(sketches: Sequence[Picture]) -> float:
 
 
 def _without_bars(one: Picture, other: Picture) -> tuple[Picture, Picture]:
+    if one[0].max() > _BAR and one[:, 0].max() > _BAR:
+        return one, other
     lit = np.maximum(one, other) > _BAR
     rows, columns = np.flatnonzero(lit.any(axis=(1, 2))), np.flatnonzero(lit.any(axis=(0, 2)))
     if 2 * len(rows) < one.shape[0] or 4 * len(columns) < one.shape[1]:
@@ -98,7 +108,8 @@ def _without_bars(one: Picture, other: Picture) -> tuple[Picture, Picture]:
 def _unmatched(blocks: NDArray[Any], scene: NDArray[Any]) -> float:
     padded = cv2.copyMakeBorder(scene, _REACH_Y, _REACH_Y, _REACH_X, _REACH_X, cv2.BORDER_REPLICATE)
     shifts = sliding_window_view(padded.reshape(len(padded), -1), (_HEIGHT, 3 * _WIDTH))[:, ::3]
-    errors = np.abs(shifts - blocks.reshape(_HEIGHT, -1)).reshape(-1, 3 * _WIDTH)
+    errors = np.subtract(shifts, blocks.reshape(_HEIGHT, -1), order="C").reshape(-1, 3 * _WIDTH)
+    np.abs(errors, out=errors)
     count = len(errors) // _HEIGHT
     by_block = cv2.resize(errors, (_BLOCKS, _BLOCKS * count), interpolation=cv2.INTER_AREA)
     return float(by_block.reshape(count, -1).min(axis=0).mean())

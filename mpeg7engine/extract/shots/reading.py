@@ -40,7 +40,7 @@ def shots_between(
     clock = _Clock(since, min(until, float(reel.timeline.end)), progress)
 
     def marked_from(time: float) -> Iterator[tuple[Sample, bool]]:
-        first = reel.timeline.number_at(max(time - CONTEXT, 0))
+        first = max(reel.timeline.number_at(time - CONTEXT), reel.first)
         with closing(samples(reel, plan, first, damaged)) as found:
             watched = clock.watching(found)
             for sample, begins in boundaries.marked(watched) if given is None else _at(watched, edges):

@@ -102,7 +102,8 @@ def _split(part: Part, since: float) -> Iterator[Part]:
     minute, claim = _minute(part), _next_claim(part)
     near = [at for at, each in enumerate(part.kept) if abs(each.time - minute) <= _QUIET_REACH]
     if not near:  # one frame is held all that while
-        part.start = minute
+        ends = next((each.time for each in part.kept if each.time > minute), minute)
+        part.start = max(minute, ends - _QUIET_REACH - SPLIT_REACH)
         return
     times = np.array([part.kept[at].time for at in near])
     changes = np.array([part.kept[at].change for at in near])
