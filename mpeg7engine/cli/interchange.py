@@ -62,8 +62,8 @@ def export(
     beside = f", and {' and '.join(done.turtle)}" if done.turtle else ""
     sizes = f"{counted(done.shots, 'shot')} of {counted(done.videos, 'video')}"
     say(f"Wrote {counted(done.documents, 'document')} ({sizes}){beside} to {done.folder}.")
-    if done.left:
-        say(f"The folder also holds {counted(done.left, 'document')} of an earlier export.")
+    if done.removed:
+        say(f"Removed {counted(done.removed, 'outdated document')} of this library's earlier export.")
 
 
 def import_documents(

@@ -19,7 +19,8 @@ from mpeg7engine.xml.shelf import is_stand_in
 Per = Literal["shot", "video"]
 LONGEST_STEM = 50  # characters of the media's name in a document's; four bytes each still fit a file name
 HEAD = 4096  # bytes within which every file that we write names our tool
-_OUR_NAME = re.compile(r".*-[vs][0-9a-f]{16}\.xml")
+_WHOLE_NAME = re.compile(r"\w*-[vs][0-9a-f]{16}\.xml")
+_OUR_MARK = re.compile(rf'<Video id="(v\w+)">\s*<Header[^\n]*<Name>{TOOL}<|<urn:{TOOL}:'.encode())
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class Export:
     videos: int
     shots: int
     turtle: tuple[str, ...]  # the names of the files beside the documents
-    left: int  # documents of an earlier export that are still in the folder
+    removed: int  # outdated documents of this library's earlier export
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ class Exporting(Sharing):
         """Write a document for each shot, or for each video; for `shots_only` the latter is the default.
 
         A whole library also gets its ranges, definitions and judgements as Turtle. `shots` chooses by ID.
-        Only files that an export wrote are ever replaced.
+        Only this library's earlier export is ever replaced, and a whole export removes what is outdated.
         """
         target = full_path(folder)
         if target.is_relative_to(self.path):
@@ -67,18 +68,21 @@ class Exporting(Sharing):
                 target.mkdir(parents=True, exist_ok=True)
                 present = {each.name for each in target.iterdir()}
                 for name in sorted(present & {*names, *turtle}):
-                    _refuse_unless_ours(target / name)
+                    if not _head(target / name):
+                        raise DocumentError(f"{target / name} is not from an export. Nothing was written.")
+                outdated = self._outdated(target, present - names) if turtle else []
                 for name, content in self._written(plan, namespace, shots_only):
                     _write(target / name, content)
                 if turtle:
                     _write(target / ONTOLOGY_FILE, [self.ontology_turtle().encode()])
                     self.export_knowledge(target / KNOWLEDGE_FILE)
+                for file in outdated:
+                    file.unlink()
         except OSError as error:
             cause = "it is a file" if target.is_file() else (error.strerror or str(error)).lower()
             raise DocumentError(f"Cannot export to {target}: {cause}.") from error
-        left = sum(bool(_OUR_NAME.fullmatch(name)) for name in present - names)
         videos, written = len({each.video.id for each in plan}), sum(len(each.shots) for each in plan)
-        return Export(str(target), len(plan), videos, written, turtle, left)
+        return Export(str(target), len(plan), videos, written, turtle, len(outdated))
 
     def documents(
         self,
@@ -90,6 +94,17 @@ class Exporting(Sharing):
     ) -> Iterator[tuple[str, Iterator[bytes]]]:
         """The documents of `export` without files: each one's name, and its bytes piece by piece."""
         return self._written(self._plan(per, namespace, shots_only, shots), namespace, shots_only)
+
+    def _outdated(self, folder: Path, names: Iterable[str]) -> list[Path]:
+        """Documents that would bring removed shots back. Another library's export must stay as it is."""
+        found = {
+            name: _OUR_MARK.search(_head(folder / name)) for name in names if _WHOLE_NAME.fullmatch(name)
+        }
+        videos = {name: mark[1].decode() for name, mark in found.items() if mark and mark[1]}
+        ever_here = self._db.changed_since((0, 0), catalogue.VIDEO) if videos else ()
+        if set(videos.values()).difference(ever_here):
+            raise DocumentError(f"{folder} holds an export of another library. Nothing was written.")
+        return [folder / name for name in videos]
 
     def _plan(
         self, per: Per | None, namespace: Year, shots_only: bool, shots: Iterable[str] | None
@@ -115,8 +130,9 @@ class Exporting(Sharing):
             if stored := catalogue.video(self._db, video_id):
                 stem = re.sub(r"\W+", "_", PureWindowsPath(stored.video.path).stem)[:LONGEST_STEM]
                 whole = per == "video" or (shots_only and per is None)
+                form = ".shots" if shots_only else ".part" if whole and shots is not None else ""
                 for name, held in [(video_id, shot_ids)] if whole else [(each, [each]) for each in shot_ids]:
-                    plan.append(_Planned(f"{stem}-{name}.xml", stored.video, position, held))
+                    plan.append(_Planned(f"{stem}-{name}{form}.xml", stored.video, position, held))
         return plan
 
     def _written(
@@ -157,12 +173,13 @@ def _bare(shot: Shot) -> Shot:
     )
 
 
-def _refuse_unless_ours(file: Path) -> None:
-    if file.is_file() and not file.is_symlink():
-        with file.open("rb") as opened:
-            if TOOL.encode() in opened.read(HEAD):
-                return
-    raise DocumentError(f"{file} is not from an export, and would be replaced. Nothing was written.")
+def _head(file: Path) -> bytes:
+    """The start of a file that an export wrote; empty for any other."""
+    if not file.is_file() or file.is_symlink():
+        return b""
+    with file.open("rb") as opened:
+        head = opened.read(HEAD)
+    return head if _OUR_MARK.search(head) else b""
 
 
 def _write(file: Path, content: Iterable[bytes]) -> None:

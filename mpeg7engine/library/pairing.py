@@ -181,6 +181,8 @@ class PairedIndexing(Indexing):
         def with_text(shots: Iterable[DescribedShot]) -> Iterator[DescribedShot]:
             """`shots` is gone through twice."""
             merged = Merged(shelf, video, [shelf.put(each.shot) for each in shots], others, lambda _: False)
+            if outside := sum(merged.unplaced.values()):
+                notes.append(f"{outside:,} timed texts lie outside every shot, and were left out")
             return (replace(each, shot=shot) for each, shot in zip(shots, merged, strict=True))
 
         spans = None if video.still else Merged(shelf, video, [], cutting).spans()

@@ -7,6 +7,8 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
+from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from mpeg7engine.model import Video
@@ -16,6 +18,7 @@ from mpeg7engine.xml.shelf import Account
 DOCUMENT_SUFFIXES = (".xml", ".mp7", ".mpeg7", ".mpg7")
 LENGTH_SLACK = 2.0  # seconds, or `LENGTH_SHARE` if more: catalogues round, and count the sound's length
 LENGTH_SHARE = 0.02
+MOST_NAMED = 3  # files that a doubtful description might describe, in the message about it
 DEEPEST = 12  # folders compared, from the file upward
 
 _DOCUMENT_END = re.compile(f"({'|'.join(map(re.escape, DOCUMENT_SUFFIXES))})+$", re.IGNORECASE)
@@ -114,7 +117,9 @@ class Media:
             tries += [(1, self._stems, (*named[:-1], stem_of(document)))]
         for how, index, key in tries:
             for ending in _endings(key):
-                if found := [each for each in index.get(ending, ()) if fits(account, each)]:
+                if found := list(islice((e for e in index.get(ending, ()) if fits(account, e)), MOST_NAMED)):
+                    if index is self._names and _is_another_file(address, found[0].path):
+                        return Match()
                     return Match(found, (how, len(ending)))
         return Match()
 
@@ -127,7 +132,7 @@ class Media:
             if len(found.candidates) == 1:
                 claims[found.candidates[0]].append((found.strength, account))
             elif found.candidates:
-                unpaired[account] = f"it could describe {' or '.join(e.path for e in found.candidates[:3])}"
+                unpaired[account] = f"it could describe {' or '.join(e.path for e in found.candidates)}"
             else:
                 unpaired[account] = "no video has its name"
         for video, claimants in claims.items():
@@ -138,6 +143,16 @@ class Media:
                 else:
                     unpaired[account] = f"another description fits {video.path} as well or better"
         return paired, unpaired
+
+
+def _is_another_file(address: str, namesake: str) -> bool:
+    """The file that an address names is still there, and is no copy of this one. Neither is opened."""
+    if not re.match("/[^/]", address) or parts_of(address)[-1:] != parts_of(namesake)[-1:]:
+        return False
+    try:
+        return Path(address).stat().st_size != Path(namesake).stat().st_size
+    except (OSError, ValueError):
+        return False
 
 
 def _names_media(account: Account) -> Key | None:

@@ -24,7 +24,7 @@ from mpeg7engine.xml.read_segments import (
     note_systems,
     read_contents,
 )
-from mpeg7engine.xml.read_videos import context_of, video_of
+from mpeg7engine.xml.read_videos import address_of, context_of, video_of
 from mpeg7engine.xml.shelf import Account, Shelf, Shelved
 
 MOST_PARTS = 1_000_000  # shots, images and timed texts in one file; memory holds a little for each
@@ -33,7 +33,7 @@ _ZERO = Fraction(0)
 _WATCHED = [name + end for name in (*CONTENT, *SEGMENTS, "Segment") for end in ("", "Type")] + [
     "DescriptionUnit"
 ]
-_SAYS_SHOT = re.compile(r"(?<![a-z])shot", re.IGNORECASE)
+_SAYS_SHOT = re.compile(r"(?<![a-z])shot(?![a-z]|[ _-]list)", re.IGNORECASE)
 _SAYS_WORDS = re.compile(r"speech|speaker|transcri|caption|subtitle", re.IGNORECASE)
 
 
@@ -105,7 +105,8 @@ class _Reader:
         outer = [each for each in above if _is_segment(each)]
         if any(map(_says_shot, outer)) or any(name_of(each) in (*MOVING, *STILL) for each in above):
             return  # a part of a shot, read with it
-        holders = [each for each in above if _is_content(each)] or [*above[-1:], element][:1]
+        located = [each for each in (element, *outer) if child(each, "MediaLocator") is not None]
+        holders = [each for each in above if _is_content(each)] or located or [*above[-1:], element][:1]
         video = self._opened(holders[-1])
         context = video.context
         with context.skipped.if_wrong(name_of(element)):
@@ -119,7 +120,7 @@ class _Reader:
         if not _is_audio(element):
             video.groups.update(outer)
         if not video.account.video.path:  # shot lists may name the media in each segment
-            video.account.video = video_of(Context(Skipped()), element, still=False)
+            video.account.video = Video("", address_of(element))
         video.groups.discard(element)
         self.parts += 1
         self._release(element)
@@ -195,7 +196,7 @@ class _Reader:
         described = video_of(video.context, element, still)
         span = (_ZERO, _ZERO) if still else (_ZERO, described.duration) if described.duration else None
         found = read_contents(video.context, element, span, whole_image=still)
-        if not video.context.own and (name := self._own_name(element, described)):
+        if found.annotations and not video.context.own and (name := self._own_name(element, described)):
             found.annotations = [note for note in found.annotations if note.text != name]
             found.objects = found.objects if found.annotations else [o for o in found.objects if o != _BLANK]
         whole = span and not (video.layers or video.unended) and (found.objects or found.activity)
@@ -209,7 +210,8 @@ class _Reader:
 
     def _own_name(self, element: Element, described: Video) -> str:
         """A title that only repeats the file's name says nothing."""
-        named = below(element.getroottree().getroot(), "DescriptionMetadata", "PrivateIdentifier")
+        first = element.getroottree().getroot()[:2]
+        named = [each for part in first for each in children(part, "PrivateIdentifier")]
         return PureWindowsPath(described.path).name or (named[0].text or "" if named else "")
 
     def _close(self, holder: Element, described: Video) -> None:

@@ -1,5 +1,6 @@
 """The inside of a segment or an image: its text, its descriptors and its regions."""
 
+import unicodedata
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
@@ -189,5 +190,5 @@ def _annotations(context: Context, holder: Element, timed: Span | None) -> list[
     if any(len(text) > LONGEST_TEXT for text in texts):
         raise DocumentError(f"it has more than {LONGEST_TEXT:,} characters")
     if not context.own:
-        texts = [" ".join(text.split()) for text in texts if text.strip()]
+        texts = [unicodedata.normalize("NFC", " ".join(text.split())) for text in texts if text.strip()]
     return [Annotation(text, *span) for text in texts]

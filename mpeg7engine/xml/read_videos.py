@@ -13,7 +13,7 @@ from mpeg7engine.xml.elements import Element, below, child, integers, reals, tex
 from mpeg7engine.xml.times import read_date, storable
 
 LARGEST_SIDE = 1 << 20  # pixels
-LONGEST_ADDRESS = 8192  # characters: twice the longest path
+LONGEST_ADDRESS = 8192  # characters: twice the longest path; what is longer is inline data
 _NTSC = 1001
 
 
@@ -29,9 +29,7 @@ def context_of(element: Element, skipped: Skipped) -> Context:
 
 
 def video_of(context: Context, element: Element, still: bool) -> Video:
-    video = Video(context.own, "", still=still)
-    with context.skipped.if_wrong("MediaUri"):
-        video = replace(video, path=_address(element))
+    video = Video(context.own, address_of(element), still=still)
     with context.skipped.if_wrong("the video's duration"):
         for time in below(element, "MediaTime")[:1]:
             if (duration := child(time, *DURATIONS)) is not None:
@@ -57,14 +55,12 @@ def _profiles(element: Element) -> list[Element]:
     return sorted(found, key=lambda each: each.get("master") not in ("true", "1"))
 
 
-def _address(element: Element) -> str:
+def address_of(element: Element) -> str:
     found = below(element, "MediaLocator", "MediaUri")
     for profile in _profiles(element):
         found += below(profile, "MediaInstance", "MediaLocator", "MediaUri")
-    uri = next((text for each in found if (text := text_of(each).strip())), "")
-    if len(path := path_of(uri)) > LONGEST_ADDRESS:
-        raise DocumentError(f"it has more than {LONGEST_ADDRESS} characters")
-    return path
+    paths = (path_of(text_of(each)) for each in found)
+    return next((each for each in paths if 0 < len(each) <= LONGEST_ADDRESS), "")
 
 
 def _frame(element: Element) -> Element | None:

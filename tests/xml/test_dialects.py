@@ -56,12 +56,13 @@ def values(*numbers):
         PLAIN.replace("VideoSegment", "VideoSegmentType"),
         PLAIN.replace("\n", "\r\n"),
         PLAIN.replace("Jörg", "\n  J<!-- sic --><![CDATA[ö]]>r&#103; "),
+        PLAIN.replace("ö", "o\u0308"),
         PLAIN.encode("utf-16"),
         PLAIN.encode("utf-8-sig"),
         b'<?xml version="1.0" encoding="ISO-8859-1"?>' + PLAIN.encode("latin-1"),
         '<!DOCTYPE Mpeg7 SYSTEM "absent.dtd">' + PLAIN,
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_spellings_of_one_document_give_the_same(read, content):
     assert read(content)[1] == read(PLAIN)[1]
@@ -77,9 +78,19 @@ def test_trecvid_subshots_and_keyframes_stay_inside_their_shot(read):
 
 
 def test_the_parts_of_a_scene_are_the_shots(read):
-    reading, shots = read(video(parts(segment(0, 4, "storm", parts(segment(0, 1), segment(1, 4))))))
+    reading, shots = read(
+        video(parts(segment(0, 4, "storm", parts(segment(0, 1), segment(1, 4)), attributes='id="shots"')))
+    )
     assert spans(shots) == [(0, 1), (1, 4)]
     assert reading.accounts[0].annotations == [Annotation("storm", 0, 4)]
+
+
+def test_bare_segments_belong_to_the_media_that_each_names(read):
+    named = (
+        segment(0, 1, inside=f"<MediaLocator><MediaUri>{name}</MediaUri></MediaLocator>") for name in "ab"
+    )
+    reading, _ = read(f"<Test>{''.join(named)}</Test>")
+    assert [(each.video.path, len(each.shots)) for each in reading.accounts] == [("a", 1), ("b", 1)]
 
 
 def test_a_list_of_cuts_and_a_timecode_start(read):

@@ -5,6 +5,7 @@ import pytest
 from mpeg7engine.model import Video
 from mpeg7engine.xml.pairing import Media, media_file
 from mpeg7engine.xml.shelf import Account, Shelved
+from tests.xml.documents import save
 
 FILES = [
     "/m/tape1/00001.MTS",
@@ -40,6 +41,14 @@ def pairs(*described, files=FILES):
 )
 def test_by_address_then_by_stem(document, address, expected):
     assert pairs((document, address)) == [expected]
+
+
+def test_a_namesake_is_not_the_file_that_is_still_at_the_address(tmp_path):
+    named, other, copy = (
+        str(save(tmp_path / f / "a.mp4", data)) for f, data in (("1", "x"), ("2", "yy"), ("3", "x"))
+    )
+    assert pairs(("/c/x.xml", named), files=[other]) == ["no video has its name"]
+    assert pairs(("/c/x.xml", named), files=[copy]) == [copy]
 
 
 def test_a_file_goes_to_the_description_that_fits_it_best():

@@ -144,6 +144,18 @@ def test_an_edited_object_loses_its_id(library, tmp_path):
     assert library.import_documents(file)[0].status == "unchanged"
 
 
+def test_exporting_again_drops_what_is_outdated_but_not_another_librarys_export(library, tmp_path):
+    for name in ("a.mp4", "b.mp4"):
+        made.add(library, made.shot(made.thing()), name=name)
+    library.export(tmp_path / "out", per="video")
+    library.export(tmp_path / "out", shots_only=True)
+    library.remove("/media/a.mp4")
+    assert library.export(tmp_path / "out", per="video").removed == 1
+    assert len(list((tmp_path / "out").glob("*.xml"))) == 3
+    with Library(tmp_path / "other") as other, pytest.raises(DocumentError, match="another library"):
+        other.export(tmp_path / "out")
+
+
 def test_an_export_replaces_only_its_own_files(library, tmp_path):
     made.add(library, made.shot(made.thing()))
     notes = save(tmp_path / "out" / "notes.xml", "<mine/>")
