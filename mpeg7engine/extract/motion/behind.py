@@ -18,7 +18,7 @@ _UNSEEN = 1000.0  # stands for the difference where nothing is remembered
 
 
 def background_odds(
-    glimpses: Sequence[Glimpse], chances: Sequence[Image], noises: Sequence[float]
+    glimpses: Sequence[Glimpse], chances: Sequence[Image], noises: Sequence[float], contrasts: Sequence[Image]
 ) -> list[Image]:
     """Log odds that each cell is an object, by how it differs from the background last or next seen there."""
     size = size_of(chances[0])
@@ -38,9 +38,7 @@ def background_odds(
                 age[age <= 0] = -_MEMORY
             cv2.copyTo(picture, clear[at], colours)
             age[clear[at].view(np.bool_)] = _MEMORY
-    for glimpse, found, noise in zip(glimpses, least, noises, strict=True):
-        grey = cv2.cvtColor(glimpse.picture, cv2.COLOR_RGB2GRAY)
-        contrast = cv2.blur(cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, square(3)), (3, 3)).astype(np.float32)
+    for found, noise, contrast in zip(least, noises, contrasts, strict=True):
         odds = np.log((found + 2) / (_GRAIN + noise + _SLIP * contrast))
         found[:] = np.clip(odds, -_MOST, _MOST) * (found < _UNSEEN)
     return least

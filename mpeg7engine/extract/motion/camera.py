@@ -6,13 +6,15 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from mpeg7engine.extract.motion.grid import Image, length, places, side_of, size_of
+from mpeg7engine.extract.motion.grid import Image, length, places, side_of, size_of, warp
 
 _SAMPLES = 27  # along the grid's side
 _CENTRE_WEIGHT = 0.15  # against 1 more at the edges, since what a camera follows is seldom there
 _TEXTURE = 4.0  # grey levels of detail at which a cell's flow is half believed
 _HALVINGS, _WIDENINGS = 5, 2  # rounds that keep the better half, then all that lies near the model
 _NEAR = 2.5  # median errors
+_MATCH, _CLEARLY = 4.0, 0.6  # grey levels, and share of the other's error, below which a cell takes a side
+_MAJORITY = 2  # times the model's cells that must side with a still camera
 _EXACT = 0.02  # cells; flow is never better than this
 _TREMOR = 0.04  # cells a step below which the camera stands still, so that errors do not add up to a drift
 
@@ -52,6 +54,24 @@ def fit_cameras(flows: Sequence[Image], greys: Sequence[Image], scene: Image) ->
         noise = errors[rows, order[rows, (total >= total[:, -1:] / 2).argmax(axis=1)]]
         kept = weights * (errors <= np.maximum(noise * (1 if turn < _HALVINGS else _NEAR), _EXACT)[:, None])
     return models, noise
+
+
+def better_still(model: Image, grey: Image, other: Image, scene: Image) -> bool:
+    """Whether more of the picture matches with no camera motion than with the model.
+
+    Flow spreads from traffic over a plain road, and can carry the fit with it.
+    """
+    if np.abs(model).max() < _TREMOR:
+        return False
+    aligned = warp(other, camera_flow(model, size_of(grey)))
+    still, moved = (
+        cv2.blur(cv2.absdiff(grey, view).astype(np.float32), (5, 5))[::2, ::2] for view in (other, aligned)
+    )
+    votes = [
+        (mine < _MATCH) & (mine < _CLEARLY * rival) & scene[::2, ::2]
+        for mine, rival in ((still, moved), (moved, still))
+    ]
+    return np.count_nonzero(votes[0]) > _MAJORITY * np.count_nonzero(votes[1])
 
 
 def camera_step(model: Image, size: tuple[int, int]) -> Image:

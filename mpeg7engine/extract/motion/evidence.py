@@ -11,8 +11,9 @@ from mpeg7engine.extract.motion.grid import Image, shrink, side_of, size_of, squ
 
 _SLOWEST = 0.025  # picture sides a second that count in full when nothing is faster
 _NOISES = 1.5  # times the background's own error, added to that
-_SURE = 30.0  # times that floor: motion that counts in full, however much faster something else is
+_SURE = 10.0  # times that floor: motion that counts in full, however much faster something else is
 _REACH = 0.4  # picture sides within which motion is measured against the fastest, which trims its halo
+_BLOCK = 0.037  # picture sides; three such blocks each way are the least that can be the fastest
 _POWER = 0.6  # lifts a slow body towards its fast limbs
 _EDGE_DOUBT = 0.8  # share lost at the picture's edge, where flow fails and near ground rushes past
 _CONSISTENCY = 0.3  # seconds over which motion must persist along the flow
@@ -23,6 +24,7 @@ _EDGE_RUN = 0.3  # share of an edge that a colour must cover to count as surroun
 def motion_evidence(glimpses: Sequence[Glimpse]) -> list[Image]:
     size, side = size_of(glimpses[0].picture), side_of(glimpses[0].picture)
     inward = 1 - _EDGE_DOUBT * np.abs(terms(size)[..., 1:3]).max(axis=2) ** 3
+    block = max(round(_BLOCK * side), 1)
     found = []
     for glimpse, contrast in zip(glimpses, _contrast([g.picture for g in glimpses]), strict=True):
         moves = glimpse.moves
@@ -30,8 +32,8 @@ def motion_evidence(glimpses: Sequence[Glimpse]) -> list[Image]:
         speed = np.minimum(*[move.stray / abs(move.seconds) for move in (moves[0], moves[-1])])
         speed *= inward * cv2.resize(1.6 * (contrast + _FAINT) / (contrast + _CLEAR), size)
         floor = _SLOWEST * side + _NOISES * sum(move.noise / abs(move.seconds) for move in moves) / len(moves)
-        coarse = cv2.blur(shrink(speed, 4), (2, 2))
-        fastest = cv2.blur(cv2.dilate(coarse, square(_REACH * side / 4)), (5, 5))
+        coarse = cv2.blur(shrink(speed, block), (3, 3))
+        fastest = cv2.blur(cv2.dilate(coarse, square(_REACH * side / block)), (5, 5))
         full = np.maximum(fastest, max(floor, min(float(coarse.max()), _SURE * floor)))
         found.append(np.clip(speed / cv2.resize(full, size), 1e-6, 1) ** np.float32(_POWER))
     return along_flow(found, glimpses, _CONSISTENCY)

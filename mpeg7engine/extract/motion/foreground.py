@@ -8,10 +8,12 @@ from mpeg7engine.extract.motion.behind import background_odds
 from mpeg7engine.extract.motion.colour import Colours
 from mpeg7engine.extract.motion.evidence import motion_evidence
 from mpeg7engine.extract.motion.glimpses import Glimpse, along_flow
-from mpeg7engine.extract.motion.grid import Image, logistic, middle, side_of, spread
+from mpeg7engine.extract.motion.grid import Image, contrast_of, logistic, middle, side_of, spread
 
-_EVEN = 0.35  # motion evidence that says neither object nor background
+_EVEN = 0.3  # motion evidence that says neither object nor background
 _CHANGED = 2.5  # times the frame's usual change, likewise
+_PLAIN = 60.0  # grey levels of local contrast at which a lack of change is half believed
+_MOST = 1.5  # the most that change counts, as the log of a ratio
 # Log odds for one unit of each clue.
 _MOTION, _CHANGE, _BEHIND, _NEIGHBOURS = 6.0, 0.7, 1.3, 2.0
 _NEIGHBOURHOOD = 0.02  # picture sides
@@ -25,16 +27,18 @@ def object_odds(glimpses: Sequence[Glimpse], rounds: int, remember: bool) -> lis
     if max(odds.max() for odds in fixed) < 0:
         return fixed
     chances = [logistic(3 * odds) for odds in fixed]
-    noises = []
+    noises, contrasts = [], []
     for glimpse, base in zip(glimpses, fixed, strict=True):
         change = np.minimum(glimpse.moves[0].change, glimpse.moves[-1].change)
         noises.append(middle(change[::3, ::3]))
-        base += _CHANGE * np.clip(np.log((change + 1) / (_CHANGED * (noises[-1] + 1))), -2, 1.5)
+        contrasts.append(contrast_of(glimpse.picture))
+        telling = contrasts[-1] / (contrasts[-1] + _PLAIN)  # a plain surface can move without changing
+        base += _CHANGE * np.clip(np.log((change + 1) / (_CHANGED * (noises[-1] + 1))), -telling, _MOST)
     colours = Colours(glimpses)
     reach = _NEIGHBOURHOOD * side_of(fixed[0])
     for turn in range(rounds):
         if turn == 1 and remember:
-            for base, more in zip(fixed, background_odds(glimpses, chances, noises), strict=True):
+            for base, more in zip(fixed, background_odds(glimpses, chances, noises, contrasts), strict=True):
                 base += _BEHIND * more
         found = colours.odds(chances)
         for odds, base, chance in zip(found, fixed, chances, strict=True):

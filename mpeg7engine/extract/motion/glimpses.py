@@ -7,13 +7,14 @@ import cv2
 import numpy as np
 
 from mpeg7engine.extract.footage import Frame
-from mpeg7engine.extract.motion.camera import camera_flow, fit_cameras
+from mpeg7engine.extract.motion.camera import better_still, camera_flow, fit_cameras
 from mpeg7engine.extract.motion.flow import codec_flow, dense_flow, mend_flow
 from mpeg7engine.extract.motion.grid import Image, difference, length, middle, shrink, size_of, warp
 
 _UNCHANGED = 3  # grey levels; pictures that differ nowhere by more need no search for flow
 _GRAIN = 2.0  # grey levels that two views of the same thing differ by
 _FEWEST_VECTORS = 0.3  # share of blocks; a frame with fewer is mostly coded afresh, and gets flow instead
+_STILL_NOISE = 0.1  # cells; the most that flow errs where the picture shows that nothing moved
 _MENDINGS = (4, 2)  # fast things sought in a frame, after dense flow and after codec vectors
 
 _Step = tuple[float, Image, Image, Image, float]  # seconds, the other picture, flow, camera model, its noise
@@ -64,7 +65,11 @@ def glimpse(frames: Sequence[Frame], wanted: range, scene: Image, by_codec: bool
 
     flows = [flow_to(at, other) for at, other in pairs]
     models, noises = fit_cameras(flows, [greys[at] for at, _ in pairs], scene)
-    fits = dict(zip(pairs, zip(flows, models, noises.tolist(), strict=True), strict=True))
+    fits = {}
+    for (at, other), flow, model, noise in zip(pairs, flows, models, noises.tolist(), strict=True):
+        if better_still(model, greys[at], greys[other], scene):
+            model, noise = np.zeros_like(model), min(noise, _STILL_NOISE)
+        fits[at, other] = (flow, model, noise)
     found = []
     for at in wanted:
         others = [other for other in (at - 1, at + 1) if other in near]

@@ -64,6 +64,12 @@ def square(side: float) -> Image:
     return np.ones((int(side) | 1,) * 2, np.uint8)
 
 
+def contrast_of(picture: Image) -> Image:
+    """The range of grey levels around each place."""
+    ranges = cv2.morphologyEx(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), cv2.MORPH_GRADIENT, square(3))
+    return cv2.blur(ranges, (3, 3)).astype(np.float32)
+
+
 def middle(values: Image) -> float:
     """The upper median: a value that occurs, and quicker to find than `np.median`."""
     return float(np.sort(values, axis=None)[values.size // 2])

@@ -28,7 +28,7 @@ _FIELD = 16  # cells along the longer side of `Motion.field`
 _SMALLEST = 24  # pixels a side; a smaller picture has no room for flow
 _STEADY = 0.15  # cells that a fixed camera seems to move in a step
 _SOFTENING = 0.6  # cells of blur before the grid's answer is enlarged
-_ROUNDS: dict[Preset, int] = {"default": 3, "fast": 2}  # of colour refinement
+_ROUNDS: dict[Preset, int] = {"default": 4, "fast": 2}  # of colour refinement
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,7 +84,7 @@ def _looks(frames: Sequence[Frame], preset: Preset) -> Iterator[_Look]:
         scene = scene_cells(frames[wide.start : wide.stop])
         known.update(zip(fresh, glimpse(frames, fresh, scene, by_codec=preset == "fast"), strict=True))
         still = _stands_still([known[at] for at in core], [frames[at].picture for at in core])
-        odds = object_odds(list(known.values()), _ROUNDS[preset] - still, remember=not still)
+        odds = object_odds(list(known.values()), _ROUNDS[preset] // (1 + still), remember=not still)
         chances = {at: logistic(found) for at, found in zip(wide, odds, strict=True)}
         scenery = empty_scene(frames, core[len(core) // 2], chances) if still else None
         for at in core:
