@@ -53,7 +53,7 @@ class Searching(Ranking, Embedding, Judging, Presenting):
         if limit is not None and limit < 0:
             raise UsageError("The limit cannot be negative.")
         table, (names, definition) = self._table(), self._keyword_meanings()
-        query = Query(None) if like is not None and not text.strip() else parse_query(text, names)
+        query = Query(None) if like is not None and not (text or "").strip() else parse_query(text, names)
         plans = plans_of(query.pattern, text, names)
         image = like if like is None or isinstance(like, bytes) else full_path(like)
         plans = plans if image is None else with_example(plans)

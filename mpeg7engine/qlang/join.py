@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+from mpeg7engine.qlang.couples import best_couples
 from mpeg7engine.qlang.layout import Order, Side, search_orders
 from mpeg7engine.qlang.partners import Candidates, Pairing, Worths
 from mpeg7engine.qlang.plan import MAX_TERMS, Plan
@@ -125,9 +126,12 @@ class _Search:
         """Its children have added their worths already; now add its own to its parent's."""
         if node.sides:
             parent = self.nodes[node.sides[0].other]
-            node.partners = self.pairing.best(
-                node.sides[0].turned(node.term), parent.own, node.own, node.worths
-            )
+            side = node.sides[0].turned(node.term)
+            if len(self.order) == 2 and len(node.sides) == 1 and not self.across:
+                worths = (parent.worths, node.worths)
+                node.partners = best_couples(self.pairing, side, (parent.own, node.own), worths)
+            else:
+                node.partners = self.pairing.best(side, parent.own, node.own, node.worths)
             node.promised = np.append(node.worths, -np.inf).take(node.partners)
             parent.worths += node.promised
             self._narrow(parent, node.partners >= 0)

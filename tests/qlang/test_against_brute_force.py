@@ -34,7 +34,7 @@ def filled(tmp_path_factory):
     with Library(tmp_path_factory.mktemp("random")) as library:
         brute.fill(library, 1, videos=1)  # its rows stay in the table, dead
         library._expel(library.videos()[0].id)
-        films = brute.fill(library, 2, videos=7, most=5)
+        films = brute.fill(library, 2, videos=6, most=6)
         worths = {
             term: {hit.objects[0].id: hit.score for hit in _each_object(library, term)}
             for term in brute.TERMS
