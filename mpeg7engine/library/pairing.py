@@ -17,6 +17,7 @@ from mpeg7engine.pictures import DescribedShot
 from mpeg7engine.store import catalogue
 
 if TYPE_CHECKING:
+    from mpeg7engine.library.batch import Job
     from mpeg7engine.xml.shelf import Account, Shelf
 
 
@@ -27,6 +28,7 @@ class _Batch:
     shelf: "Shelf"
     given: dict[str, list["Account"]] = field(default_factory=dict)  # by `index_with_shots`
     imported: dict[str, Video] = field(default_factory=dict)  # earlier
+    recorded: dict[str, str] = field(default_factory=dict)  # as their descriptions say
     notes: dict[str, list[str]] = field(default_factory=dict)
 
     def noted(self, outcome: Outcome) -> Outcome:
@@ -177,12 +179,15 @@ class PairedIndexing(Indexing):
                 cutting = [account]
         if not others:
             return Pairing()
+        for account in others:
+            if account.video.recorded:
+                batch.recorded.setdefault(video.path, account.video.recorded)
 
         def with_text(shots: Iterable[DescribedShot]) -> Iterator[DescribedShot]:
             """`shots` is gone through twice."""
             merged = Merged(shelf, video, [shelf.put(each.shot) for each in shots], others, lambda _: False)
             if outside := sum(merged.unplaced.values()):
-                notes.append(f"{outside:,} timed texts lie outside every shot, and were left out")
+                notes.append(f"text outside every shot was left out ({outside:,})")
             return (replace(each, shot=shot) for each, shot in zip(shots, merged, strict=True))
 
         spans = None if video.still else Merged(shelf, video, [], cutting).spans()
@@ -191,6 +196,10 @@ class PairedIndexing(Indexing):
             with_text,
             replacing,
         )
+
+    def _store(self, job: "Job", video: Video, pairing: Pairing) -> Outcome:
+        recorded = video.recorded or _BATCH.get().recorded.get(video.path)
+        return super()._store(job, replace(video, recorded=recorded), pairing)
 
     def _take_text(self, batch: _Batch, outcome: Outcome) -> bool:
         """Give a video that is indexed already its documents' text. False if it needs their shots too."""

@@ -51,6 +51,8 @@ class Merged:
         self._kept: list[_Kept] = []
         self._starts: list[float] = []
         self._loose: dict[Annotation, Account | None] = {}
+        self._losers: list[tuple[Shelved, Account | None]] = []
+        self._slack, self._limit = _slack(video), float(video.duration or math.inf)
         self.displaced: dict[Account | None, int] = defaultdict(int)  # shots that gave way to others
         self.outranked: dict[Account | None, int] = defaultdict(int)  # objects that gave way to others
         self.unplaced: dict[Account | None, int] = defaultdict(int)  # texts and regions outside every shot
@@ -61,6 +63,15 @@ class Merged:
             offered, key=lambda pair: not (pair[0].segmented and self._trusts(pair[1]))
         ):
             self._offer(shelved, source)
+        cuts = (
+            sorted({time for each in self._kept for time in (each.shelved.start, each.shelved.end)})
+            if self._losers
+            else []
+        )
+        for shelved, source in self._losers:
+            span = self._on_cuts(shelved, cuts)
+            notes = shelf.get(shelved).annotations
+            self._loosen((each if is_timed(each) else Annotation(each.text, *span) for each in notes), source)
         grown = bool(held) and any(each.account for each in self._kept)
         for each in self._kept:
             for shelved, source in ((each.shelved, each.account), *each.twins):
@@ -95,20 +106,29 @@ class Merged:
         start, end = float(shelved.start), float(shelved.end)
         at = bisect_right(self._starts, start)
         rivals = [each for each in self._kept[max(0, at - 2) : at + 2] if _conflict(each, start, end)]
-        twin = next((e for e in rivals if max(abs(e.start - start), abs(e.end - end)) <= SAME_CUT), None)
+        gaps = ((abs(e.start - start), abs(min(e.end, self._limit) - min(end, self._limit))) for e in rivals)
+        twin = next((e for e, gap in zip(rivals, gaps, strict=True) if max(gap) <= self._slack), None)
         if twin and not shelved.stand_in:
             twin.twins.append((shelved, account))
             if shelved.objects != twin.shelved.objects and (twin.shelved.count or not self._trusts(account)):
                 self.outranked[account] += shelved.count
         elif rivals or shelved.stand_in or not self._trusts(account):
-            notes = self._shelf.get(shelved).annotations
-            self._loosen(
-                (n if is_timed(n) else Annotation(n.text, shelved.start, shelved.end) for n in notes), account
-            )
+            self._losers.append((shelved, account))
             self.displaced[account] += not shelved.stand_in
         else:
             self._kept.insert(at, _Kept(start, end, shelved, account))
             self._starts.insert(at, start)
+
+    def _on_cuts(self, shelved: Shelved, cuts: list[Fraction]) -> Span:
+        """Its span, with each end moved to a cut that is the same one, so that its text stays on its side."""
+
+        def moved(time: Fraction) -> Fraction:
+            at = bisect_left(cuts, time)
+            nearest = min(cuts[max(0, at - 1) : at + 1], key=lambda cut: abs(cut - time), default=time)
+            return nearest if abs(nearest - time) <= self._slack else time
+
+        start, end = moved(shelved.start), moved(shelved.end)
+        return (start, end) if start < end else (shelved.start, shelved.end)
 
     def _loosen(self, notes: Iterable[Annotation], account: Account | None) -> None:
         for note in notes:
@@ -185,14 +205,21 @@ def same_cuts(video: Video, shots: Iterable[Shot], spans: Sequence[Span]) -> boo
     takes: list[Span] = []
     for shot in shots:
         takes.append((takes.pop()[0] if shot.continues and takes else shot.start, shot.end))
-    slack = max(SAME_CUT, 1 / (video.frame_rate or math.inf))
-    limit = video.duration or math.inf
-    edges = [sorted(float(min(time, limit)) for span in each for time in span) for each in (takes, spans)]
-    return not spans or all(
-        bisect_left(theirs, time - slack) < bisect_right(theirs, time + slack)
-        for ours, theirs in (edges, edges[::-1])
-        for time in ours
+    slack, limit = _slack(video), video.duration or math.inf
+    ours, theirs = (
+        [(float(min(a, limit)), float(min(b, limit))) for a, b in each] for each in (takes, spans)
     )
+
+    def found(wanted: list[tuple[float, float]], among: list[tuple[float, float]]) -> bool:
+        cuts = sorted(time for span in among for time in span)
+        times = (time for start, end in wanted if end - start > slack for time in (start, end))  # has a frame
+        return all(bisect_left(cuts, time - slack) < bisect_right(cuts, time + slack) for time in times)
+
+    return not spans or (found(ours, theirs) and found(theirs, ours))
+
+
+def _slack(video: Video) -> float:
+    return max(SAME_CUT, float(1 / video.frame_rate) if video.frame_rate else 0)
 
 
 def _conflict(kept: _Kept, start: float, end: float) -> bool:

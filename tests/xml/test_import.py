@@ -98,6 +98,19 @@ def test_an_indexed_video_keeps_its_shots_and_pictures_and_gains_text(library, t
     assert library.import_documents(file)[0].status == "unchanged"
 
 
+def test_a_shots_text_does_not_cross_a_cut_that_is_a_frame_off(library, tmp_path):
+    made.add(
+        library,
+        made.shot(end=4),
+        made.shot(start=4, end=7),
+        made.shot(start=7),
+        name="clip.mp4",
+        extractor="default/1",
+    )
+    library.import_documents(save(tmp_path / "a.xml", shot_list((0, 3.96, "early"), (3.96, 10, "late"))))
+    assert [text for _, _, text in listed(library)] == [("early",), ("late",), ("late",)]
+
+
 def test_a_namesake_of_another_length_is_another_video(library, tmp_path):
     made.add(library, made.shot(), name="clip.mp4", extractor="default/1")
     library.import_documents(save(tmp_path / "a.xml", video(time(0, 600), parts(segment(0, 600, "other")))))

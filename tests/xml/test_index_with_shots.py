@@ -28,12 +28,15 @@ def clip(tmp_path_factory):
 def catalogue(tmp_path):
     save(
         tmp_path / "in" / "list.xml",
-        shot_list((0, 0.6, "harbour"), (0.6, 2, "quay"), uri="file:/old/clip.mpg"),
+        shot_list((0, 0.57, "harbour"), (0.57, 2.4, "quay"), uri="file:/old/clip.mpg"),
     )
     return save(tmp_path / "in" / "clip.xml", captions((0.5, 1, "flood"))).parent
 
 
 def test_the_catalogue_first(library, clip, catalogue):
+    date = "<CreationCoordinates><Date><TimePoint>1999-03-04</TimePoint></Date></CreationCoordinates>"
+    date = f"<CreationInformation><Creation>{date}</Creation></CreationInformation></Video>"
+    save(catalogue / "list.xml", (catalogue / "list.xml").read_text().replace("</Video>", date))
     library.import_documents(catalogue)
     [outcome] = library.index(clip, **QUICK)
     assert "joined with the imported description of /old/clip.mpg" in outcome.notes
@@ -43,6 +46,7 @@ def test_the_catalogue_first(library, clip, catalogue):
     assert {each.status for each in library.import_documents(catalogue)} == {"unchanged"}
     library.index(clip, reindex=True, **QUICK)
     assert listed(library) == THEIRS
+    assert [each.recorded for each in library.videos()] == ["1999-03-04"]
 
 
 def test_captions_then_the_video_then_its_shot_list(library, clip, catalogue):
