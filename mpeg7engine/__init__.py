@@ -10,6 +10,7 @@ from mpeg7engine.errors import (
     QueryError,
     UsageError,
 )
+from mpeg7engine.knowledge.records import JudgementRecord, KeywordRecord
 from mpeg7engine.library import Library
 from mpeg7engine.library.gathering import IndexingError, Outcome
 from mpeg7engine.records import Hit, ObjectRecord, ShotRecord, VideoRecord
@@ -20,6 +21,8 @@ __all__ = [
     "Hit",
     "Hits",
     "IndexingError",
+    "JudgementRecord",
+    "KeywordRecord",
     "Library",
     "LibraryError",
     "MediaError",

@@ -10,7 +10,7 @@ from mpeg7engine.errors import UsageError
 from mpeg7engine.knowledge.votes import Mark
 from mpeg7engine.library.keywords import JudgedKeywordError
 
-KeywordArgument = Annotated[str, typer.Argument(metavar="KEYWORD", show_default=False)]
+KeywordArgument = Annotated[str, typer.Argument(metavar="KEYWORD", help="A name, such as RedCar.")]
 
 app = typer.Typer(no_args_is_help=True, help="Rename or delete a keyword.")
 
@@ -59,7 +59,7 @@ def feedback(
 @app.command()
 def rename(
     keyword: KeywordArgument,
-    name: Annotated[str, typer.Argument(metavar="NAME")],
+    name: Annotated[str, typer.Argument(metavar="NAME", help="Its new name.")],
     library: LibraryOption = None,
 ) -> None:
     """Give a keyword another name. Its judgements, and definitions that use it, follow."""

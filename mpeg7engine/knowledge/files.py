@@ -12,7 +12,7 @@ from mpeg7engine.knowledge import child
 from mpeg7engine.knowledge.statements import Knowledge, document
 
 FORMATS = {".ttl": RdfFormat.TURTLE, ".jsonld": RdfFormat.JSON_LD, ".json": RdfFormat.JSON_LD}
-MAX_BYTES = 500 << 20  # some 100,000 judged objects; reading that fits the child's memory
+MAX_BYTES = 250 << 20  # some 60,000 judged objects; reading that fits the child's memory
 # The time that reading may take: many times what a sound file needs.
 READING_SECONDS = 30
 READING_SECONDS_PER_MB = 5

@@ -4,6 +4,7 @@ import json
 import re
 from urllib.parse import quote
 
+from mpeg7engine.errors import UsageError
 from mpeg7engine.knowledge.votes import Voter
 from mpeg7engine.ontology import namespaces
 
@@ -44,6 +45,11 @@ def shortened(full: str) -> str:
 def text(value: str) -> str:
     """Every escape that JSON writes means the same in Turtle."""
     return json.dumps(_NOT_TEXT.sub("\ufffd", value), ensure_ascii=False)
+
+
+def check_text(value: str, what: str) -> None:
+    if _NOT_TEXT.search(value):
+        raise UsageError(f"The {what} is not UTF-8 text.")
 
 
 def keyword_iri(name: str) -> str:

@@ -1,6 +1,5 @@
 """SPARQL over everything that a library holds."""
 
-import re
 from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Any
 from mpeg7engine.errors import UsageError
 from mpeg7engine.knowledge import answers, voters
 from mpeg7engine.knowledge.answers import MAX_QUERY, MAX_SECONDS, SECONDS, Serialised, Solutions
+from mpeg7engine.knowledge.terms import PREFIXES, check_text
 from mpeg7engine.knowledge.votes import Voter
 from mpeg7engine.library.searching import Searching
 from mpeg7engine.library.sharing import Sharing
@@ -42,8 +42,7 @@ class Graph(Searching, Sharing):
 
         if not isinstance(query, str) or not 0 < len(query.strip()) <= MAX_QUERY:
             raise UsageError(f"A SPARQL query is text of 1 to {MAX_QUERY:,} characters.")
-        if re.search("[\ud800-\udfff]", query):
-            raise UsageError("The query is not UTF-8 text.")
+        check_text(query, "query")
         if not 0 < timeout <= MAX_SECONDS:
             raise UsageError(f"The time limit is more than 0 and at most {MAX_SECONDS:,} seconds.")
         query, wanted = query.removeprefix("\ufeff"), None if formats is None else list(formats)
@@ -63,7 +62,6 @@ def _answer(
 
     from mpeg7engine.knowledge.child import limited
     from mpeg7engine.knowledge.guard import check_query
-    from mpeg7engine.knowledge.terms import PREFIXES
     from mpeg7engine.knowledge.view import View
     from mpeg7engine.library.viewing import catch_up
 

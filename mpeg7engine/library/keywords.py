@@ -1,12 +1,12 @@
 """Defining, renaming and deleting keywords."""
 
 from collections import Counter
-from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
 
 from mpeg7engine.errors import NotFoundError, UsageError
 from mpeg7engine.knowledge.records import KeywordRecord
+from mpeg7engine.knowledge.terms import check_text
 from mpeg7engine.knowledge.votes import Keyword, now, tallies
 from mpeg7engine.library.catalogue import Catalogue
 from mpeg7engine.ontology.words import STARTERS
@@ -30,10 +30,6 @@ def _starters() -> dict[str, Keyword]:
     return {fold(name): Keyword(name, definition, starter=True) for name, definition in STARTERS.items()}
 
 
-def texts_of(definitions: Mapping[str, Keyword]) -> dict[str, str]:
-    return {key: each.definition for key, each in definitions.items()}
-
-
 class Keywords(Catalogue):
     def define(self, keyword: str, description: str) -> None:
         """Make a keyword, or give one a new description. Its judgements stay."""
@@ -44,7 +40,8 @@ class Keywords(Catalogue):
         with self._db.writing():
             definitions = self._definitions()
             name = definitions[fold(name)].name if fold(name) in definitions else name
-            check_definition(name, description, texts_of(definitions))
+            check_definition(name, description, {key: each.definition for key, each in definitions.items()})
+            check_text(description, "description")
             keywords.put(self._db, fold(name), name, " ".join(description.split()))
 
     def keywords(self) -> list[KeywordRecord]:

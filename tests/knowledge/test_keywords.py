@@ -28,6 +28,7 @@ def test_starters_stay_redefined_and_deleted(library):
         ("Red Car", "red", "letters, digits"),
         ("Bus", "rde", "red"),
         ("Bus", "", "."),
+        ("Bus", '"\udcff"', "."),
         ("Car", "Racer, red", "through itself"),
     ],
 )
