@@ -48,7 +48,7 @@ class Color(Facet):
     """
 
     columns = ("palette", "palette_weights", "palette_similarity")
-    spread = 0.55
+    spread = 0.45
 
     def known(self, objects: Columns) -> NDArray[np.bool_]:
         return np.greater(objects["palette_weights"][:, 0], 0)
@@ -97,18 +97,19 @@ class Shape(Facet):
     """The Euclidean distance in the SVM's blocks of shape, which begin with the contour's compactness."""
 
     columns = ("features", "feature_norms")
-    spread = 0.6
+    spread = 0.32
     _blocks = tuple(index for index, block in enumerate(BLOCKS.values()) if block.facet == "shape")
+    _weights = np.array([block.weight for block in BLOCKS.values() if block.facet == "shape"], np.int64)
 
     def known(self, objects: Columns) -> NDArray[np.bool_]:
         return np.any(self._points(objects).known, axis=1)
 
     def means(self, examples: Columns, weights: Floats) -> NDArray[Any]:
         points = self._points(examples)[: weights.shape[1]]
-        return probes(points.means(weights), np.ones(len(self._blocks), np.int64))
+        return probes(points.means(weights), self._weights)
 
     def _distances(self, means: NDArray[Any], objects: Columns) -> Distances:
-        return np.sqrt(squared_distances(means, self._points(objects)) / (UNIT * len(self._blocks)))
+        return np.sqrt(squared_distances(means, self._points(objects)) / (UNIT * int(self._weights.sum())))
 
     def _points(self, objects: Columns) -> Points:
         return points_of(objects).blocks(self._blocks[0], self._blocks[-1] + 1)
@@ -118,8 +119,13 @@ class Texture(Facet):
     """The city-block distance of Gabor means and deviations, each in units of its spread over footage."""
 
     columns = ("gabor",)
-    spread = 0.5
-    _SPREADS = 30  # quantisation steps
+    spread = 0.6
+    # Each channel's standard deviation over the objects of varied footage, in quantisation steps. A library's
+    # own would change with every video that enters, and regroup its users' threads.
+    _deviations = np.array([
+        42, 35, 34, 36, 35, 34, 42, 39, 34, 42, 35, 41, 37, 41, 40, 42, 43, 45, 43, 49, 47, 42, 49, 51,
+        44, 35, 34, 39, 33, 34, 45, 42, 34, 46, 36, 45, 39, 41, 48, 43, 51, 53, 46, 55, 53, 48, 51, 60,
+    ], np.float32)  # fmt: skip
 
     def known(self, objects: Columns) -> NDArray[np.bool_]:
         return np.greater(objects["gabor"][:, 0], 0)
@@ -131,7 +137,7 @@ class Texture(Facet):
 
     def _distances(self, means: NDArray[Any], objects: Columns) -> Distances:
         channels = objects["gabor"].astype(np.float32)
-        return np.stack([np.abs(channels - mean).mean(axis=1) / self._SPREADS for mean in means])
+        return np.stack([(np.abs(channels - mean) / self._deviations).mean(axis=1) for mean in means])
 
 
 FACETS: dict[str, Facet] = {"color": Color(), "shape": Shape(), "texture": Texture()}

@@ -14,48 +14,47 @@ from mpeg7engine.table import Columns, Rows
 MOST_EXAMPLES = 100  # of each sign in a facet, taken evenly: ample for the few means of a mixture
 HALFWAY = 1.5  # deviations at which similarity is a half: between the limits for positives and negatives
 UNRELATED = 2.0  # deviations assumed for an object that lacks the descriptor
-REPULSION = 0.5  # the share of a facet's similarity that an object loses in the midst of its negatives
+SIZE_POWER = 0.2  # of a component's share of the examples: a lone one, perhaps a slip, counts for less
+REPULSION = 1.0  # how much of a facet is lost by being more like its negatives than its positives
 
+SIDES = {"for": 1, "against": -1}
 ABSENT = -1
 
 
 def train(examples: Examples) -> Arrays:
     model: dict[str, NDArray[Any]] = {"weights": examples.facet_weights}
     for (name, facet), marks in zip(FACETS.items(), examples.marks.T, strict=True):
-        for side, sign in (("for", 1), ("against", -1)):
+        for side, sign in SIDES.items():
             if fitted := _fitted(facet, examples.columns, sign * marks):
                 mixture, chosen = fitted
                 model[f"{name} {side} means"] = facet.means(chosen, mixture.weights)
                 model[f"{name} {side} deviations"] = mixture.deviations.astype(np.float32)
+                sizes = np.bincount(mixture.members)
+                model[f"{name} {side} heights"] = ((sizes / sizes.max()) ** SIZE_POWER).astype(np.float32)
     return model
 
 
 def score(objects: Columns, model: Arrays, rows: Rows) -> Scores:
-    """The facets' similarities in a weighted mean."""
+    """The facets' similarities in a weighted mean. A facet with only negatives counts as the least other."""
+    weights = model["weights"].clip(model["weights"][model["weights"] > 0].min())
 
     def block(part: Rows) -> Scores:
-        total, weights = np.zeros(len(part), np.float32), 0.0
-        for (name, facet), weight in zip(FACETS.items(), model["weights"].tolist(), strict=True):
+        total, counted = np.zeros(len(part), np.float32), 0.0
+        for (name, facet), weight in zip(FACETS.items(), weights.tolist(), strict=True):
             columns = _taken(facet, objects, part)
-            drawn = _similarity(model, f"{name} for", facet, columns)
-            repelled = _similarity(model, f"{name} against", facet, columns)
-            if drawn is None and repelled is None:
+            drawn, repelled = (_similarity(model, f"{name} {side}", facet, columns) for side in SIDES)
+            if drawn is not None and repelled is not None:
+                total += weight * drawn * (1 - REPULSION * (repelled - drawn).clip(0))
+            elif drawn is not None:
+                total += weight * drawn
+            elif repelled is not None:
+                total += weight * (1 - repelled)
+            else:
                 continue
-            if drawn is None:  # it counts as one example, even with no positive to give it weight
-                weight = weight or float(model["weights"][model["weights"] > 0].min())
-            total += (
-                weight
-                * (1 if drawn is None else drawn)
-                * (1 if repelled is None else 1 - _pushed(drawn, repelled))
-            )
-            weights += weight
-        return total / weights if weights else total
+            counted += weight
+        return total / (counted or 1)
 
     return in_blocks(block, rows)
-
-
-def _pushed(drawn: Scores | None, repelled: Scores) -> Scores:
-    return repelled if drawn is None else REPULSION * (repelled - drawn).clip(0)
 
 
 def components(examples: Examples) -> NDArray[np.intp]:
@@ -87,8 +86,8 @@ def _similarity(model: Arrays, name: str, facet: Facet, objects: Columns) -> Sco
     if f"{name} means" not in model:
         return None
     deviations = facet.distances(model[f"{name} means"], objects) / model[f"{name} deviations"][:, None]
-    nearest = np.nan_to_num(deviations.min(axis=0), nan=UNRELATED)
-    similarity: Scores = 1 / (1 + np.square(nearest / HALFWAY))
+    falling = 1 + np.square(np.where(np.isnan(deviations), UNRELATED, deviations) / HALFWAY)
+    similarity: Scores = (model[f"{name} heights"][:, None] / falling).max(axis=0)
     return similarity
 
 

@@ -17,7 +17,8 @@ Measure = Callable[[Floats], Floats]
 
 NARROWEST = 0.5  # usual spreads: a close negative must not shrink a component to a point
 WIDEST = 1.0  # usual spreads: without a limit, one wide component would hold any set of positives
-LEAST_GAIN = 0.25  # deviations of misfit that one more component must mend, after the expansion factor
+STRANGER = 2.4  # deviations from every component: a positive so far out is another sort of thing
+LEAST_GAIN = 0.22  # deviations of misfit that one more component must mend, after the expansion factor
 MOST_COMPONENTS = 8
 DIMENSIONS = 8  # in which examples of one kind really vary; it sets how sharply EM assigns them
 PRIOR_EXAMPLES = 2  # the usual spread counts as this many examples when EM estimates a deviation
@@ -29,7 +30,7 @@ class Mixture:
     weights: Floats  # (components, positives); each row adds up to 1
     deviations: Floats
     members: NDArray[np.intp]  # each positive's component
-    misfit: float  # by how many deviations, in all, examples lie on the wrong side of their limit
+    misfit: float  # by how many deviations examples lie on the wrong side of their limit
 
 
 def smallest_mixture(measure: Measure, positives: int) -> Mixture:
@@ -83,8 +84,8 @@ def _bounded(measure: Measure, shares: Floats) -> Mixture:
     reach = np.where(members == np.arange(len(weights))[:, None], to_positives, 0).max(axis=1)
     room = to_negatives.min(axis=1, initial=np.inf) / 2
     deviations = np.maximum(reach, room).clip(NARROWEST, WIDEST)
-    outside = (to_positives / deviations[:, None]).min(axis=0) - 1
-    intruding = 2 - (to_negatives / deviations[:, None]).min(axis=0)
-    # Negatives count by their mean: an irrelevant object often has the right colour, or the right shape.
-    misfit = outside.clip(0).sum() + intruding.clip(0).sum() / max(1, len(intruding))
+    positives, negatives = ((each / deviations[:, None]).min(axis=0) for each in (to_positives, to_negatives))
+    # Means, so that many examples do not split for their number alone; but each stranger counts in full.
+    misfit = (positives - 1).clip(0).mean() + (positives - STRANGER).clip(0).sum()
+    misfit += (2 - negatives).clip(0).sum() / max(1, len(negatives))
     return Mixture(weights, deviations, members, float(misfit))

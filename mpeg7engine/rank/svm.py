@@ -20,15 +20,13 @@ from mpeg7engine.rank.points import UNIT, Points, probes, side_by_side, squared_
 from mpeg7engine.rank.taught import BOUNDARY, Arrays, Scores, in_blocks
 from mpeg7engine.table import Columns, Rows
 
-GAMMA = 2.0  # per squared distance of unrelated objects
-COST = (
-    20.0  # of a margin error; with more, one wrong mark bends the boundary, with less, few marks teach little
-)
+GAMMA = 2.0  # of the kernel, per squared distance of unrelated objects
+COST = 40.0  # of a margin error: high, since a few marks must teach much
+FEW = 45  # marks, three pages. More share the cost of so many: they agree less, and each matters less
+SURE = 0.5  # of the margin: how far inside the boundary a positive lies when the machine believes it
 MOST_ANCHORS = 160  # examples that every object is compared with; the time of a round grows with it
 MOST_STEPS = 25  # of Newton's method, which mostly ends in five
-ALONE_WITHIN = (
-    0.7  # of the distance of unrelated objects: the boundary around examples that are all of one sign
-)
+ALONE_WITHIN = 0.7  # of the distance of unrelated objects: the boundary around examples of one sign
 
 Floats = NDArray[np.float64]
 
@@ -46,46 +44,53 @@ class Extra:
     objects: Callable[[Rows], Points]
 
 
+def block_weights(examples: Examples, extra: Extra | None = None) -> NDArray[np.int64]:
+    """A facet's blocks count as far as the positives vouch for that facet.
+
+    A block that no positive has says nothing: a photograph has no speed.
+    """
+    vouched = dict(zip(FACETS, examples.facet_weights, strict=True))
+    least = min(vouched.values())
+    weights = np.array([each.weight * vouched.get(each.facet or "", least) for each in BLOCKS.values()])
+    guides = examples.relevant | ~examples.relevant.any()
+    weights *= points_of(examples.columns).known[guides].any(axis=0)
+    return whole_weights(np.append(weights, extra.weight * (weights.sum() or 1)) if extra else weights)
+
+
 def train(examples: Examples, extra: Extra | None = None) -> Arrays:
-    """Anchors, positives first, with the coefficients of their kernels."""
-    points = points_of(examples.columns)
-    by_facet = dict(zip(FACETS, examples.facet_weights, strict=True))
-    weights = np.array(
-        [each.weight * by_facet.get(each.facet or "", min(by_facet.values())) for each in BLOCKS.values()]
-    )
-    relevant = examples.relevant
-    known = (points[np.flatnonzero(relevant)] if relevant.any() else points).known.any(axis=0)
-    weights *= known  # what no positive has says nothing: a photograph has no speed
+    """The anchors, the coefficients of their kernels, and the guides: the positives among them."""
+    points, relevant, whole = points_of(examples.columns), examples.relevant, block_weights(examples, extra)
     if extra:
-        points, weights = (
-            side_by_side(points, extra.examples),
-            np.append(weights, extra.weight * weights.sum()),
-        )
-    whole = whole_weights(weights)
+        points = side_by_side(points, extra.examples)
     origins, unit = probes(points, whole), UNIT * max(1, whole.sum())
     anchors = _anchors(origins, points, relevant)
-    model = {"anchors": origins[anchors], "positives": relevant[anchors].sum(), "unit": np.float32(unit)}
+    model = {"anchors": origins[anchors], "guides": relevant[anchors], "unit": np.array(unit, np.float32)}
     if relevant.any() and not relevant.all():
         kernel = np.exp(squared_distances(origins[anchors], points).astype(np.float64) * (-GAMMA / unit))
-        model["coefficients"] = _solved(kernel, anchors, relevant).astype(np.float32)
+        solution = _solved(kernel, anchors, relevant)
+        # A positive that the machine itself doubts is mostly a slip, and must not draw its like to the top.
+        decisions = np.where(relevant[anchors], solution[:-1] @ kernel[:, anchors] + solution[-1], -np.inf)
+        guides = decisions >= min(SURE, np.median(decisions[relevant[anchors]]))
+        model |= {"coefficients": solution.astype(np.float32), "guides": guides}
     return model
 
 
 def score(objects: Columns, model: Arrays, rows: Rows, extra: Extra | None = None) -> Scores:
-    points, positives, unit = points_of(objects), int(model["positives"]), float(model["unit"])
+    points, guides, unit = points_of(objects), np.flatnonzero(model["guides"]), float(model["unit"])
 
     def block(part: Rows) -> Scores:
         some = side_by_side(points[part], extra.objects(part)) if extra else points[part]
         squares = squared_distances(model["anchors"], some)
-        nearest = np.sqrt(squares[: positives or None].min(axis=0) / unit)
+        nearest = np.sqrt(squares[guides if len(guides) else ...].min(axis=0) / unit)
         if "coefficients" in model:
             squares *= -GAMMA / unit
             kernel = np.exp(squares, out=squares)
             kernel *= model["coefficients"][:-1, None]
             decision = kernel.sum(axis=0) + model["coefficients"][-1]
-        elif positives:
+        elif len(guides):
             decision = ALONE_WITHIN - nearest
-        else:  # nothing is known to be right, so the farther from what is wrong, the better
+        else:
+            # Nothing is known to be right, so the farther from what is wrong, the better.
             return nearest / (nearest + ALONE_WITHIN)
         inside, outside = 1 + 1 / (1 + nearest), 1 / (1 + np.abs(decision))
         return np.where(decision > 0, inside, outside) * BOUNDARY
@@ -94,7 +99,7 @@ def score(objects: Columns, model: Arrays, rows: Rows, extra: Extra | None = Non
 
 
 def _anchors(origins: NDArray[np.float32], points: Points, relevant: NDArray[np.bool_]) -> Rows:
-    """All examples while they are few; else an even sample of each sign, spread by distance from the first."""
+    """All examples while they are few; else of each sign a sample, even in distance from its first."""
     signs = np.flatnonzero(relevant), np.flatnonzero(~relevant)
     chosen = []
     for rows, others in zip(signs, reversed(signs), strict=True):
@@ -109,7 +114,13 @@ def _anchors(origins: NDArray[np.float32], points: Points, relevant: NDArray[np.
 def _solved(kernel: Floats, anchors: Rows, relevant: NDArray[np.bool_]) -> Floats:
     """The anchors' coefficients, then the bias. `kernel` is (anchors, examples). Both signs weigh the same."""
     labels = np.where(relevant, 1.0, -1.0)
-    costs = COST * len(labels) / 2 / np.where(relevant, relevant.sum(), (~relevant).sum())
+    costs = (
+        COST
+        * min(FEW, len(labels))
+        * min(1, FEW / len(labels)) ** 0.5
+        / 2
+        / np.where(relevant, relevant.sum(), (~relevant).sum())
+    )
     design = np.vstack([kernel, np.ones(len(labels))])
     penalty = np.pad(kernel[:, anchors], (0, 1))
     penalty += np.eye(len(design)) * 1e-6  # two anchors may be equal
