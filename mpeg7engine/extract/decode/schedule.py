@@ -18,7 +18,8 @@ _SNAPSHOT_RATE = 1.0  # a second
 _MOST_SAMPLES = 72.0  # a second; slow motion has more frames than finding cuts needs or memory holds
 _JITTER = 0.002  # seconds; timestamps rounded to milliseconds must not fall into the interval before
 _LONGEST_STRIDE = 1.5  # analysis intervals; where I and P frames lie further apart, B frames are analysed too
-_SURPRISE = 1.6  # a P frame this much larger or smaller than the one before it may follow a cut
+_SURPRISE = 1.6  # a P frame this much larger than the one before it may follow a cut
+_RELIEF = 2.0  # or this much smaller, when the cut is to a plain scene
 _UNFILTERED_PIXELS = 1280 * 720  # from this size on, block edges vanish when the picture is reduced
 
 
@@ -77,7 +78,6 @@ def _may_follow_cut(timeline: Timeline, anchors: Mask) -> Mask:
     """For each anchor, whether its size hints at a cut among the B frames before it."""
     packets = np.argsort(timeline.numbers)[anchors]
     sizes, keys = timeline.sizes[packets], timeline.keys[packets]
-    before, after = np.append(sizes[:1], sizes[:-1]), np.append(sizes[1:], sizes[-1:])
-    larger = sizes > _SURPRISE * np.minimum(before, after)
-    smaller = (before > _SURPRISE * sizes) & ~np.append(False, keys[:-1])
-    return np.asarray(keys | larger | smaller)
+    predicted = np.maximum.accumulate(np.where(keys, 0, np.arange(len(keys))))
+    before = sizes[np.append(0, predicted[:-1])]
+    return np.asarray(keys | (sizes > _SURPRISE * before) | (sizes * _RELIEF < before))

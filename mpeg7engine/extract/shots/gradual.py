@@ -18,7 +18,7 @@ REACH = max(_HALVES[-1] + _CLEAR, dips.REACH)
 _LEAST_DIFFERENCE = 12.0  # levels between the two ends
 _LEAST_BALANCE = 0.35  # share of the way that the middle frame has come, and has still to go
 _LEAST_EXTENT = 0.8  # share of the picture; less is something that passes close to the camera
-_LEAST_UNLIKENESS = 0.45
+_LEAST_UNLIKENESS = 0.38
 _TWO_SCENES = 0.8  # unlikeness beyond this is no further evidence
 # Straightness is 1 at best and about 0.65 in motion. Lost detail and unlike ends make up for some motion.
 _DIP_WEIGHT = 0.3

@@ -19,6 +19,8 @@ _BLANK = 12.0  # levels of standard deviation
 _MOST_GAIN = 2.5  # contrast that changes by more than this is a fade, not exposure
 _MOST_LIFT = 5.0  # times the contrast; brightness that changes by more is not exposure either
 _CLEARLY = 0.7  # matching one way seldom gives less than this share of the mean of both ways
+_LOCAL = 2.0  # pixels; contrast within this counts extra, as many scenes share a bright top and a dark foot
+_UNIT = 1.2  # scales the result so that two scenes give about 0.75
 _TINT = 0.5  # weight of a change in overall colour, which white balance can also cause
 
 
@@ -51,7 +53,7 @@ def extent(one: Picture, other: Picture) -> float:
 
 
 def unlikeness(one: Picture, other: Picture, least: float = 0.0) -> float:
-    """What block matching leaves unexplained, as a share of the contrast. Two scenes give about 0.7.
+    """What block matching leaves unexplained, as a share of the contrast.
 
     A result that is clearly below `least` is only an estimate.
     """
@@ -65,14 +67,18 @@ def unlikeness(one: Picture, other: Picture, least: float = 0.0) -> float:
     level = max(spread, other_spread)
     first *= min(level / spread, _MOST_GAIN)
     second *= min(level / other_spread, _MOST_GAIN)
+    local = max(
+        cv2.norm(each, cv2.GaussianBlur(each, (0, 0), _LOCAL), cv2.NORM_L1) for each in (first, second)
+    )
+    scale: float = _UNIT * (level * (local / first.size + _NOISE)) ** 0.5
     shift = colour - other_colour
     brighter = float(shift.mean())
     first += _TINT * (shift - brighter) + np.sign(brighter) * max(abs(brighter) - _MOST_LIFT * level, 0)
-    unmoved = cv2.norm(first, second, cv2.NORM_L1) / first.size / level
+    unmoved: float = cv2.norm(first, second, cv2.NORM_L1) / first.size / scale
     if unmoved < least:
         return unmoved
-    forward = _unmatched(first, second) / level
-    return forward if forward < _CLEARLY * least else (forward + _unmatched(second, first) / level) / 2
+    forward = _unmatched(first, second) / scale
+    return forward if forward < _CLEARLY * least else (forward + _unmatched(second, first) / scale) / 2
 
 
 def unexplained(sketches: Sequence[Picture]) -> float:
