@@ -14,6 +14,7 @@ from mpeg7engine.xml.times import base_of, read_time, storable
 
 POINTS = ("MediaTimePoint", "MediaRelTimePoint", "MediaRelIncrTimePoint")
 DURATIONS = ("MediaDuration", "MediaIncrDuration")
+_NO_SEGMENTS = ("Video", "Audio", "AudioVisual", "MediaTime", *POINTS)
 MOST_REASONS = 30  # different reasons kept for a file; the rest are counted together
 
 Span = tuple[Fraction, Fraction]
@@ -121,7 +122,7 @@ class Context:
             holder = holder if parent is None else parent
         time = child(holder, "MediaTime")
         start = None if time is None else child(time, *POINTS)
-        if start is None or start is element or name_of(holder) in ("Video", "Audio", "AudioVisual"):
+        if start is None or start is element or name_of(holder) in _NO_SEGMENTS:
             return Fraction(0)
         return self.point(start)
 

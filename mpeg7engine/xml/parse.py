@@ -19,6 +19,7 @@ DEEPEST = 256  # levels of elements; libxml2 enforces it
 CHUNK = 1 << 16  # bytes
 LOOK_EVERY = 64  # chunks between looks at what memory holds
 
+_ENTITIES = "it declares entities, which are never expanded; write their text out"
 _SAFE: dict[str, Any] = {
     "resolve_entities": False,
     "load_dtd": False,
@@ -74,7 +75,7 @@ def _root_name(path: Path) -> str:
             root = next((element for _, element in parser.read_events()), None)
             declared = None if root is None else root.getroottree().docinfo.internalDTD
             if declared is not None and any(True for _ in declared.iterentities()):
-                raise DocumentError("it declares entities, which are never expanded; write their text out")
+                raise DocumentError(_ENTITIES)
         if root is not None:
             return str(root.tag).rpartition("}")[2]
         if number == LOOK_EVERY:
@@ -102,6 +103,10 @@ def _explained() -> Iterator[None]:
         )
         if "depth" in reason:
             reason = f"elements are nested more than {DEEPEST} deep"
+        elif "amplification" in reason:
+            reason = _ENTITIES
+        elif "Resource limit" in reason:
+            reason = "one text or attribute is larger than 10 MB"
         elif "encoding" in reason.lower() or "UTF-8" in reason:
             reason = (
                 f"its bytes are not in the encoding that it declares, or UTF-8 if none ({reason.strip()})"

@@ -234,7 +234,7 @@ def _scale(context: Context, frame: Element | None) -> Point:
 def _scaled(values: list[float], extent: float) -> list[float]:
     if extent != 1:
         values = [round(value / extent, SPACE_DIGITS) for value in values]
-    if values and not max(map(abs, values)) <= FARTHEST:
+    if not sum(map(abs, values)) <= FARTHEST * len(values) or max(map(abs, values), default=0) > FARTHEST:
         raise DocumentError("a coordinate is far outside the picture")
     return values
 

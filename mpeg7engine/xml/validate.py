@@ -100,7 +100,8 @@ class Schema:
         ):  # it gives up at an unknown xsi:type, which lxml has named
             for error in self._thorough.iter_errors(cast(Any, root)) if self._thorough else ():
                 place: Any = getattr(error, "invalid_child", None)
-                if (place := error.elem if place is None else place) is not None:
+                place = cast(Any, error.elem) if place is None else place
+                if place is not None:
                     yield place, f"Element '{place.tag}': {error.reason or error.message}"
 
 

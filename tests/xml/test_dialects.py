@@ -98,6 +98,18 @@ def test_a_list_of_cuts_and_a_timecode_start(read):
     assert spans(shots) == [(0, 4), (4, 9)]
 
 
+def test_a_relative_time_counts_from_the_segment_that_it_names(read):
+    def relative(base, seconds, inside=""):
+        point = f'<MediaRelTimePoint mediaTimeBase="{base}">PT{seconds}S</MediaRelTimePoint>'
+        return f"<MediaTime>{point}<MediaDuration>PT1S</MediaDuration>{inside}</MediaTime>"
+
+    times = relative("../../../../MediaTime", 2), relative("../../../../../../MediaLocator[1]", 15)
+    inner = parts(*(f"<VideoSegment>{each}</VideoSegment>" for each in times))
+    assert spans(read(video(parts(segment(10, 20, inside=inner))))[1]) == [(12, 13), (15, 16)]
+    circular = relative("..", 1, relative("../../..", 1))
+    assert spans(read(video(parts(f"<VideoSegment>{circular}</VideoSegment>")))[1]) == [(1, 2)]
+
+
 def test_frame_counts_inherit_their_unit(read):
     counted = "<MediaRelIncrTimePoint>30</MediaRelIncrTimePoint><MediaIncrDuration>60</MediaIncrDuration>"
     content = video(parts(f"<VideoSegment><MediaTime>{counted}</MediaTime></VideoSegment>"))
@@ -189,8 +201,9 @@ def test_entities_are_never_expanded(read, tmp_path):
         (PLAIN[:-30], "line 5: not well-formed"),
         (PLAIN.encode("latin-1"), "encoding"),
         (HEAD + "<a>" * 300, "more than 256 deep"),
+        (HEAD + "x" * 11_000_000 + "</Mpeg7>", "larger than 10 MB"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_what_is_not_xml_says_why(read, content, cause):
     with pytest.raises(DocumentError, match=cause):
