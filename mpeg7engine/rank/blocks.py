@@ -163,7 +163,7 @@ def _edge_kinds(batch: Batch) -> Floats:
 
 
 def _energies(batch: Batch) -> Floats:
-    """By scale, across, upright and oblique; and the deviation of the oblique, which no patch edge reaches."""
+    """For each scale: across, upright and oblique energy, and the deviation of the oblique."""
     oblique = batch.gabor[..., [1, 2, 4, 5]].sum(axis=3) / 4
     return np.hstack([batch.gabor[:, 0, :, 0], batch.gabor[:, 0, :, 3], oblique[:, 0], oblique[:, 1]]) - 140
 

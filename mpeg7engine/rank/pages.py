@@ -1,4 +1,4 @@
-"""Which objects to offer for judging: varied ones until something relevant is known, then informative ones."""
+"""Which objects to offer for judging: varied ones until one is relevant, then informative ones."""
 
 from typing import Any
 

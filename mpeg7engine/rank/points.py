@@ -75,7 +75,7 @@ def whole_weights(weights: NDArray[np.floating]) -> NDArray[np.int64]:
 def probes(points: Points, weights: NDArray[np.int64]) -> Floats:
     """The points in the form that `squared_distances` measures from.
 
-    A block that only one of two objects has counts as that of unrelated objects; one that both lack, as equal.
+    Two objects are unrelated in a block that only one of them has, and equal in one that both lack.
     """
     known = points.known
     return np.hstack(

@@ -104,7 +104,7 @@ def following(search: Search, thread: int | None) -> Search:
 
 
 def triplets(positives: Sequence[Example], negatives: Sequence[Example] = ()) -> list[list[str]]:
-    """The positives' IDs by occupied triplet. One that says nothing of a facet joins a triplet that it fits."""
+    """The positives' IDs by occupied triplet. One that is silent on a facet joins any that it fits."""
     examples = examples_of(positives, negatives)
     found, rows = components(examples), np.flatnonzero(examples.relevant)
     sizes = Counter(tuple(each) for each in found[rows].tolist())
@@ -122,7 +122,7 @@ def triplets(positives: Sequence[Example], negatives: Sequence[Example] = ()) ->
 
 
 def _regrouped(search: Search) -> Search:
-    """Group the positives afresh. Each old number goes to the group that holds most of its examples."""
+    """Group afresh. Each old number goes to the group that holds most of its examples."""
     before = {each.id: each.thread for each in search.members if each.positive}
     age = {each: place for place, each in enumerate(before)}
     groups = triplets(*replace(search, following=None).in_force())

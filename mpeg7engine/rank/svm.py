@@ -21,9 +21,9 @@ from mpeg7engine.rank.taught import BOUNDARY, Arrays, Scores, in_blocks
 from mpeg7engine.table import Columns, Rows
 
 GAMMA = 2.0  # of the kernel, per squared distance of unrelated objects
-COST = 40.0  # of a margin error: high, since a few marks must teach much
-FEW = 45  # marks, three pages. More share the cost of so many: they agree less, and each matters less
-SURE = 0.5  # of the margin: how far inside the boundary a positive lies when the machine believes it
+COST = 30.0  # of a margin error: high, since a few marks must teach much
+FEW = 45  # marks, three pages. Beyond them the cost falls: slips are then certain, and others outvote them
+SURE = 0.85  # of the margin: how far inside the boundary a positive lies when the machine believes it
 MOST_ANCHORS = 160  # examples that every object is compared with; the time of a round grows with it
 MOST_STEPS = 25  # of Newton's method, which mostly ends in five
 ALONE_WITHIN = 0.7  # of the distance of unrelated objects: the boundary around examples of one sign
@@ -55,6 +55,10 @@ def block_weights(examples: Examples, extra: Extra | None = None) -> NDArray[np.
     guides = examples.relevant | ~examples.relevant.any()
     weights *= points_of(examples.columns).known[guides].any(axis=0)
     return whole_weights(np.append(weights, extra.weight * (weights.sum() or 1)) if extra else weights)
+
+
+def cost(marks: int) -> float:
+    return COST * float(min(1, FEW / marks) ** 1.5)
 
 
 def train(examples: Examples, extra: Extra | None = None) -> Arrays:
@@ -112,15 +116,9 @@ def _anchors(origins: NDArray[np.float32], points: Points, relevant: NDArray[np.
 
 
 def _solved(kernel: Floats, anchors: Rows, relevant: NDArray[np.bool_]) -> Floats:
-    """The anchors' coefficients, then the bias. `kernel` is (anchors, examples). Both signs weigh the same."""
+    """The anchors' coefficients, then the bias. `kernel` is (anchors, examples). The signs weigh alike."""
     labels = np.where(relevant, 1.0, -1.0)
-    costs = (
-        COST
-        * min(FEW, len(labels))
-        * min(1, FEW / len(labels)) ** 0.5
-        / 2
-        / np.where(relevant, relevant.sum(), (~relevant).sum())
-    )
+    costs = cost(len(labels)) / 2 / np.where(relevant, relevant.mean(), 1 - relevant.mean())
     design = np.vstack([kernel, np.ones(len(labels))])
     penalty = np.pad(kernel[:, anchors], (0, 1))
     penalty += np.eye(len(design)) * 1e-6  # two anchors may be equal
