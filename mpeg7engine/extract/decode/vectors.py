@@ -7,6 +7,7 @@ so each block is tried at the speed that each choice would mean.
 
 from collections.abc import Sequence
 from functools import lru_cache
+from math import ceil, sqrt
 from typing import Any
 
 import av
@@ -22,6 +23,7 @@ Field = NDArray[np.float32]
 ANCHORS_REMEMBERED = 3  # encoders seldom reach further back
 _BLOCK = 16  # pixels in the side of a macroblock, in every codec that exports vectors
 _NEAREST_BIAS = 0.85  # the nearest frame is the usual choice, so another must fit this much better
+_MOST_CELLS = 80 * 45  # a cell of about two analysed pixels each way; finer would only take memory
 _FINE_GRID = 1000  # blocks; on a grid this fine a lone odd vector is noise, not an object
 _FAR = np.float32(1e6)  # stands for an unknown speed in a median
 
@@ -95,9 +97,10 @@ def steadied(speeds: Field) -> Field:
 def _even_cells(width: int, height: int, view: View) -> NDArray[np.intp]:
     """The macroblock under each cell. The grid keeps its shape when the frames change size."""
     shown = (view.height, view.width) if view.transposed else (view.width, view.height)
+    cell = max(_BLOCK, sqrt(view.width * view.height / _MOST_CELLS))
     column, row = (
         ((np.arange(cells) + 0.5) * side / cells / _BLOCK).astype(np.intp)
-        for side, cells in zip((width, height), (-(-each // _BLOCK) for each in shown), strict=True)
+        for side, cells in zip((width, height), (ceil(each / cell) for each in shown), strict=True)
     )
     return row[:, None] * -(-width // _BLOCK) + column
 

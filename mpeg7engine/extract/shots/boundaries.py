@@ -10,7 +10,8 @@ from mpeg7engine.extract.shots import cuts, gradual
 from mpeg7engine.extract.shots.likeness import is_blank
 from mpeg7engine.extract.shots.nearby import Nearby, Transition, sliding
 
-_APART = 1.25  # seconds; gradual transitions closer than this are one
+_APART = 1.25  # seconds; transitions further apart than this are never taken for one
+_SHORTEST_BETWEEN = 0.6  # seconds; a gradual transition this soon after another's end is more of the same
 _MIXED_FRAME = 0.1  # seconds; a single frame this brief between two cuts mixes both takes
 
 REACH = cuts.REACH + gradual.REACH + _APART  # seconds; must stay within `limits.CONTEXT`
@@ -39,7 +40,8 @@ def _stands(near: Nearby, own: Transition) -> bool:
 
 def _outranks(other: Transition, own: Transition, later_by: float, next_frame: bool) -> bool:
     if own.kind == "gradual":
-        return other.kind == "dip" or (other.strength, -later_by) > (own.strength, 0)
+        close = abs(later_by) <= own.reach + max(other.reach, _SHORTEST_BETWEEN)
+        return other.kind == "dip" or (close and (other.strength, -later_by) > (own.strength, 0))
     if own.kind == "cut" and other.kind == "cut":
         return next_frame and later_by < _MIXED_FRAME
     return own.kind == "cut" and other.kind == "dip" and abs(later_by) < other.reach
