@@ -26,15 +26,15 @@ def dense_flow(grey: Image, other: Image) -> Image:
     return flow
 
 
-def codec_flow(vectors: Image, seconds: float, size: tuple[int, int]) -> Image:
-    """The vectors followed for a time. A block without one takes its neighbours' motion."""
+def codec_velocity(vectors: Image, size: tuple[int, int]) -> Image:
+    """In cells a second. A block without one takes its neighbours' motion."""
     known = ~np.isnan(vectors[..., :1])
     filled = np.where(known, vectors, np.float32(0))
     if not known.all():
         sums = cv2.GaussianBlur(np.dstack([filled, known.astype(np.float32)]), (0, 0), 1.5)
         usual = filled.sum(axis=(0, 1)) / np.float32(known.sum())
         filled = np.where(known, filled, (sums[..., :2] + 1e-3 * usual) / (sums[..., 2:] + 1e-3))
-    return cv2.resize(filled * (np.array(size, np.float32) * np.float32(seconds)), size)
+    return cv2.resize(filled * np.array(size, np.float32), size)
 
 
 def mend_flow(flow: Image, here: Image, there: Image, left: Image, changed: Image, tries: int) -> None:

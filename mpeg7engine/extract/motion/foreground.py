@@ -12,6 +12,7 @@ from mpeg7engine.extract.motion.grid import Image, contrast_of, logistic, middle
 
 _EVEN = 0.3  # motion evidence that says neither object nor background
 _CHANGED = 2.5  # times the frame's usual change, likewise
+_SLIP = 0.1  # share of the local contrast that imperfect alignment adds to that
 _PLAIN = 60.0  # grey levels of local contrast at which a lack of change is half believed
 _MOST = 1.5  # the most that change counts, as the log of a ratio
 # Log odds for one unit of each clue.
@@ -33,7 +34,9 @@ def object_odds(glimpses: Sequence[Glimpse], rounds: int, remember: bool) -> lis
         noises.append(middle(change[::3, ::3]))
         contrasts.append(contrast_of(glimpse.picture))
         telling = contrasts[-1] / (contrasts[-1] + _PLAIN)  # a plain surface can move without changing
-        base += _CHANGE * np.clip(np.log((change + 1) / (_CHANGED * (noises[-1] + 1))), -telling, _MOST)
+        base += _CHANGE * np.clip(
+            np.log((change + 1) / (_CHANGED * (noises[-1] + 1) + _SLIP * contrasts[-1])), -telling, _MOST
+        )
     colours = Colours(glimpses)
     reach = _NEIGHBOURHOOD * side_of(fixed[0])
     for turn in range(rounds):

@@ -8,7 +8,7 @@ import numpy as np
 
 from mpeg7engine.extract.footage import Frame
 from mpeg7engine.extract.motion.camera import better_still, camera_flow, fit_cameras
-from mpeg7engine.extract.motion.flow import codec_flow, dense_flow, mend_flow
+from mpeg7engine.extract.motion.flow import codec_velocity, dense_flow, mend_flow
 from mpeg7engine.extract.motion.grid import Image, difference, length, middle, shrink, size_of, warp
 
 _UNCHANGED = 3  # grey levels; pictures that differ nowhere by more need no search for flow
@@ -55,13 +55,25 @@ def glimpse(frames: Sequence[Frame], wanted: range, scene: Image, by_codec: bool
     pairs = [(at, other) for at in wanted for other in (at - 1, at + 1) if other in near]
     size = size_of(scene)
 
+    coded = {at: frames[at].vectors for at in near if by_codec}
+    velocities = {
+        at: codec_velocity(vectors, size)
+        for at, vectors in coded.items()
+        if vectors is not None and np.isnan(vectors).mean() < 1 - _FEWEST_VECTORS
+    }
+    pans = {
+        at: np.array([middle(v[::3, ::3, axis]) for axis in (0, 1)], np.float32)
+        for at, v in velocities.items()
+    }
+
     def flow_to(at: int, other: int) -> Image:
         if cv2.norm(greys[at], greys[other], cv2.NORM_INF) <= _UNCHANGED:
             return np.zeros((*scene.shape, 2), np.float32)
-        vectors = frames[at].vectors
-        if by_codec and vectors is not None and np.isnan(vectors).mean() < 1 - _FEWEST_VECTORS:
-            return codec_flow(vectors, frames[other].time - frames[at].time, size)
-        return dense_flow(greys[at], greys[other])
+        if at not in velocities or max(at, other) not in velocities:
+            return dense_flow(greys[at], greys[other])
+        # Vectors tell of the way here. On the way on, objects keep their pace, but a camera may jerk.
+        jerk = pans[max(at, other)] - pans[at]
+        return (velocities[at] + jerk) * np.float32(frames[other].time - frames[at].time)
 
     flows = [flow_to(at, other) for at, other in pairs]
     models, noises = fit_cameras(flows, [greys[at] for at, _ in pairs], scene)

@@ -1,7 +1,9 @@
 """Makes one track of one object: joins its fragments, and its pieces either side of a gap."""
 
 import bisect
+from collections import Counter, defaultdict
 from collections.abc import Iterable
+from itertools import combinations
 
 import numpy as np
 
@@ -10,6 +12,7 @@ from mpeg7engine.extract.motion.tracks import (
     Sighting,
     Track,
     carried,
+    gap,
     likeness,
     together,
     velocity_of,
@@ -19,6 +22,8 @@ from mpeg7engine.extract.motion.tracks import (
 _HIDDEN = 2.5  # seconds that a moving object may be out of sight
 _STOPPED = 20.0  # seconds that one may rest, unseen by motion, in one place
 _BOTH = 0.6  # seconds for which an object may show on both sides of what hides it
+_BESIDE = 0.08  # in the larger one's sizes: the gap between the boxes of two parts...
+_MOSTLY = 0.6  # ...for this share of the shorter one's life
 _ALIKE = 0.6  # likeness of colours, from 0 to 1
 _GROWTH = 2.2  # ratio of sizes either side of a gap
 _VEERING = 0.35  # share of the way travelled unseen that is added to the allowed miss of one size
@@ -33,6 +38,26 @@ def join_fragments(tracks: list[Track], touches: Iterable[tuple[int, int]]) -> l
             joined[one] = sorted(joined[one] + joined.pop(other), key=lambda s: (s.at, s.area))
             home[other] = one
     return list(joined.values())
+
+
+def join_neighbours(tracks: list[Track]) -> list[Track]:
+    """Parts of one object that never shared a patch, such as a coat and the legs below it."""
+    seen = defaultdict(list)
+    for number, track in enumerate(tracks):
+        for sighting in _largest_parts(track):
+            seen[sighting.at].append((number, sighting))
+    beside = Counter(
+        (one, other)
+        for sightings in seen.values()
+        for (one, a), (other, b) in combinations(sightings, 2)
+        if gap(a, b) <= _BESIDE * max(a.size, b.size)
+    )
+    pairs = [
+        pair
+        for pair, times in beside.items()
+        if times >= _MOSTLY * min(len(_largest_parts(tracks[n])) for n in pair)
+    ]
+    return join_fragments(tracks, pairs)
 
 
 def join_gaps(tracks: list[Track], views: Image) -> list[Track]:

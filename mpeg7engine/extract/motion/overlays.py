@@ -11,9 +11,12 @@ from mpeg7engine.extract.motion.grid import Image, shrink, square
 _SAMPLES = 12  # frames compared
 _BLACK = 20  # grey levels that a bar never passes
 _NARROWEST = 32  # pixels; no bars are cut from a picture that is lit over less, since flow needs room
-_EDGE = 24.0  # Sobel response, 4 for a step of one grey level
-_FIXED = 0.25  # share of edges that stay put, above which it is the camera that does
-_INNER = 0.25  # share of the width and height, from each side, that overlays keep out of
+_WAVERING = 0.6  # share by which the response of a fixed edge may vary
+_EDGE = 48.0  # Sobel response, 4 for a step of one grey level
+_FIXED = 0.2  # share of edges that stay put, above which it is the camera that does
+_HEAD, _FOOT = 0.25, 0.3  # shares of the picture, at its top and sides and at its foot, where overlays lie
+_SPECK = 8  # cells; fewer fixed edges are chance
+_BANNER = 3  # rows
 
 
 def inside_bars(frames: Sequence[Frame]) -> tuple[slice, slice]:
@@ -38,16 +41,24 @@ def scene_cells(frames: Sequence[Frame]) -> Image:
     slopes = np.array([cv2.spatialGradient(grey) for grey in greys])
     ranked = np.sort(slopes, axis=0)
     odd = len(greys) // 6  # samples in which a see-through logo may be lost against the scene
-    fixed = ((ranked[odd] > _EDGE) | (ranked[-1 - odd] < -_EDGE)).any(axis=0)
-    if fixed.mean() >= _FIXED * (np.abs(slopes) > _EDGE).any(axis=1).mean():
+    low, high = ranked[odd].astype(np.float32), ranked[-1 - odd]
+    strength = np.abs(low + high) / 2
+    fixed_ways = (strength > _EDGE) & (high - low < _WAVERING * strength)
+    fixed = fixed_ways.any(axis=0)
+    height, width = fixed.shape
+    top, bottom = int(height * _HEAD), height - int(height * _FOOT)
+    if fixed[top:bottom].mean() >= _FIXED * (np.abs(slopes[..., top:bottom, :]) > _EDGE).any(axis=1).mean():
         return np.ones_like(fixed)
     marks = cv2.morphologyEx(fixed.view(np.uint8), cv2.MORPH_CLOSE, square(5))
     count, patches = cv2.connectedComponents(cv2.dilate(marks, square(3)))
-    height, width = fixed.shape
-    top, left = int(height * _INNER), int(width * _INNER)
-    scene = np.bincount(patches[fixed], minlength=count) < 8
-    scene[patches[top : height - top, left : width - left]] = scene[0] = True
+    inner = patches[top:bottom, int(width * _HEAD) : width - int(width * _HEAD)]
+    scene = 4 * np.bincount(inner.ravel(), minlength=count) > np.bincount(patches.ravel())
+    for way in fixed_ways:  # lettering has edges both ways; a horizon under a pan has them one way
+        scene |= np.bincount(patches[way], minlength=count) < _SPECK
     cells: Image = scene[patches]
+    banner = np.flatnonzero(cells[bottom:].mean(axis=1) < 0.5)
+    if len(banner) >= _BANNER:  # a news banner hides the picture's foot, with whatever scrolls in it
+        cells[bottom + banner[0] :] = False
     return cells
 
 

@@ -12,12 +12,14 @@ from mpeg7engine.extract.motion.grid import Image, middle, shrink, size_of, squa
 _SAMPLES = 21  # frames that vote on the empty scene
 _SPAN = 15.0  # seconds either side from which they are taken
 _SLIP = 0.35  # cells that edges may shift between two frames of one view
-_IN_PLACE = 0.4  # share of edges that must do so; objects hide the rest
-_GRAIN = 9.0  # grey levels of difference that are never an object
+_SHIMMER = 1.5  # grey levels that they may change besides
+_IN_PLACE = 0.35  # share of edges that must do so; objects hide the rest
+_GRAIN = 11.0  # grey levels of difference that are never an object
 _FLUTTER = 3.0  # times a pixel's usual difference, added to that: noise, leaves, water
 _EDGE_SLIP = 0.1  # share of the scene's local contrast, added too: codecs and tripods tremble
-_UNMOVED, _MOVED = 0.8, 2.0  # what a difference counts for where motion found no object, and where it did
+_UNMOVED, _MOVED = 0.7, 2.0  # what a difference counts for where motion found no object, and where it did
 _SOFTENING = 1.0  # pixels over which neighbours vote
+_DIFFERS = 0.5  # share of a moving patch that differs from a scene that is truly empty
 _CLOSING = 5  # pixels; gaps in an object that look like the scene behind it
 _GHOST = 1.5  # an outline this much sharper in the scene than in the frame is of something that left
 _SHADE = (0.25, 0.95)  # share of the light that is left in a shadow
@@ -39,7 +41,7 @@ def same_view(one: Image, other: Image) -> bool:
     change = cv2.absdiff(a, b * middle(a[::3, ::3] / b[::3, ::3]))[::2, ::2]
     slope = np.minimum(*(cv2.morphologyEx(p, cv2.MORPH_GRADIENT, square(3))[::2, ::2] for p in (a, b))) / 2
     sharp = slope >= np.quantile(slope, 0.8)
-    return bool(np.mean(change[sharp] <= _SLIP * slope[sharp] + 0.5) >= _IN_PLACE)
+    return bool(np.mean(change[sharp] <= _SLIP * slope[sharp] + _SHIMMER) >= _IN_PLACE)
 
 
 def empty_scene(frames: Sequence[Frame], now: int, covered: dict[int, Image]) -> Scenery:
@@ -47,7 +49,8 @@ def empty_scene(frames: Sequence[Frame], now: int, covered: dict[int, Image]) ->
     near = [at for at, frame in enumerate(frames) if abs(frame.time - frames[now].time) <= _SPAN]
     chosen = sorted({near[round(at)] for at in np.linspace(0, len(near) - 1, _SAMPLES)})
     chosen = [at for at in chosen if same_view(frames[now].picture, frames[at].picture)] or [now]
-    samples = [_exposed_like(frames[now].picture, frames[at].picture) for at in chosen]
+    typical = sorted(chosen, key=lambda at: cv2.mean(frames[at].picture)[1])[len(chosen) // 2]
+    samples = [_exposed_like(frames[typical].picture, frames[at].picture) for at in chosen]
     size = size_of(samples[0])
     votes = [
         np.where(cv2.resize(covered[at], size) > 0.5, 1, 10).astype(np.uint8)
@@ -55,9 +58,9 @@ def empty_scene(frames: Sequence[Frame], now: int, covered: dict[int, Image]) ->
         else np.full(size[::-1], 10, np.uint8)
         for at in chosen
     ]
-    picture = _without_ghosts(_median(samples, [cv2.merge([vote] * 3) for vote in votes]), samples)
-    distances = [_distance(sample, picture) for sample in samples]
-    usual = _median(distances, votes)
+    voted = _median(samples, [cv2.merge([vote] * 3) for vote in votes])
+    usual = _median([_distance(sample, voted) for sample in samples], votes)
+    picture = _without_ghosts(voted, samples)
     usual = cv2.blur(np.minimum(usual, 4 * middle(usual) + 6).astype(np.float32), (5, 5))
     contrast = cv2.morphologyEx(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), cv2.MORPH_GRADIENT, square(3))
     return Scenery(picture, _GRAIN + _FLUTTER * usual + _EDGE_SLIP * contrast.astype(np.float32))
@@ -66,9 +69,11 @@ def empty_scene(frames: Sequence[Frame], now: int, covered: dict[int, Image]) ->
 def differing(picture: Image, scenery: Scenery, chance: Image) -> Image:
     """1 where the picture shows something other than the scene or a shadow on it."""
     scene = _exposed_like(picture, scenery.picture)
+    brighter = max(cv2.mean(scene)[1] / (cv2.mean(scenery.picture)[1] + 1), 1)
     trust = cv2.resize(_UNMOVED + (_MOVED - _UNMOVED) * chance, size_of(picture))
-    excess = np.minimum(_distance(picture, scene) * trust / scenery.tolerance, 2.5)
+    excess = np.minimum(_distance(picture, scene) * trust / (brighter * scenery.tolerance), 2.5)
     mask = (cv2.GaussianBlur(excess, (0, 0), _SOFTENING) > 1.1).view(np.uint8)
+    mask |= _never_left((trust > (_UNMOVED + _MOVED) / 2).view(np.uint8), mask)
     count, patches, boxes, _ = cv2.connectedComponentsWithStats(mask)
     for patch in range(1, count):
         left, top, width, height, area = boxes[patch]
@@ -81,6 +86,15 @@ def differing(picture: Image, scenery: Scenery, chance: Image) -> Image:
             if cv2.countNonZero(solid) >= _SOLID * area:
                 mask[box][inside & (cv2.dilate(solid, square(3)) == 0)] = 0
     return _filled(cv2.morphologyEx(mask, cv2.MORPH_CLOSE, square(_CLOSING)))
+
+
+def _never_left(moving: Image, differs: Image) -> Image:
+    """The moving patches that look mostly like the scene: someone who stays in one place is part of it."""
+    count, patches, boxes, _ = cv2.connectedComponentsWithStats(moving)
+    areas = boxes[:, cv2.CC_STAT_AREA]
+    stayed = np.bincount(patches[differs > 0], minlength=count) < _DIFFERS * areas
+    stayed[0] = False
+    return stayed.view(np.uint8).take(patches) if stayed.any() else np.zeros_like(moving)
 
 
 def _filled(mask: Image) -> Image:

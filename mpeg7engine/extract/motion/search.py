@@ -14,7 +14,7 @@ from mpeg7engine.extract.motion.foreground import object_odds
 from mpeg7engine.extract.motion.found import Motion, Mover
 from mpeg7engine.extract.motion.glimpses import Glimpse, glimpse
 from mpeg7engine.extract.motion.grid import Image, logistic, size_of, spread
-from mpeg7engine.extract.motion.joining import join_fragments, join_gaps
+from mpeg7engine.extract.motion.joining import join_fragments, join_gaps, join_neighbours
 from mpeg7engine.extract.motion.overlays import inside_bars, scene_cells
 from mpeg7engine.extract.motion.resting import with_rests
 from mpeg7engine.extract.motion.scenery import differing, empty_scene, same_view
@@ -62,7 +62,7 @@ def find_motion(footage: Footage, preset: Preset) -> Motion:
         )
         tracker.see(at, frames[at].picture, look.mask, look.glimpse)
 
-    tracks = join_gaps(join_fragments(tracker.tracks, tracker.touches), views)
+    tracks = join_neighbours(join_gaps(join_fragments(tracker.tracks, tracker.touches), views))
     tracks = choose(tracks, views, size_of(frames[0].picture), frames[-1].time - frames[0].time)
     tracks = [with_rests(track, frames, views) for track in tracks]
     for number, track in enumerate(tracks, 1):
@@ -87,13 +87,16 @@ def _looks(frames: Sequence[Frame], preset: Preset) -> Iterator[_Look]:
         odds = object_odds(list(known.values()), _ROUNDS[preset] // (1 + still), remember=not still)
         chances = {at: logistic(found) for at, found in zip(wide, odds, strict=True)}
         scenery = empty_scene(frames, core[len(core) // 2], chances) if still else None
+        unhidden = cv2.resize(
+            scene.view(np.uint8), size_of(frames[0].picture), interpolation=cv2.INTER_NEAREST
+        )
         for at in core:
             if scenery:
                 mask = differing(frames[at].picture, scenery, chances[at])
             else:
                 chance = cv2.resize(spread(chances[at], _SOFTENING), size_of(frames[at].picture))
                 mask = (chance > 0.5).view(np.uint8)
-            yield _Look(at, known[at], mask, still)
+            yield _Look(at, known[at], mask & unhidden, still)
 
 
 def _stands_still(glimpses: Sequence[Glimpse], pictures: Sequence[Image]) -> bool:

@@ -91,13 +91,13 @@ def together(one: Track, other: Track) -> bool:
     if not pairs:
         return True
     size = max(max(a.size, b.size) for a, b in pairs)
-    gaps = sorted(_gap(a, b) for a, b in pairs)
+    gaps = sorted(gap(a, b) for a, b in pairs)
     offsets = np.sort([a.centre - b.centre for a, b in pairs], axis=0)
     shift = offsets[-1 - len(pairs) // 10] - offsets[len(pairs) // 10]
     return bool(gaps[len(gaps) * 4 // 5] <= _APART * size and np.hypot(*shift) <= _ADRIFT * size)
 
 
-def _gap(one: Sighting, other: Sighting) -> float:
+def gap(one: Sighting, other: Sighting) -> float:
     return math.hypot(
         *(max(a.start - b.stop, b.start - a.stop, 0) for a, b in zip(one.box, other.box, strict=True))
     )
