@@ -184,7 +184,7 @@ def _position(batch: Batch) -> Floats:
 # The blocks of a facet stand together. The weights serve cut-out stills and video objects alike.
 BLOCKS = {
     "histogram": Block("color", 10, 172, 1.3, _histogram),
-    "palette": Block("color", 4, len(LANDMARKS) ** 3, 0.9, _palette),
+    "palette": Block("color", 4, len(LANDMARKS) ** 3, 0.8, _palette),
     "color moments": Block("color", 2, 6, 50, _color_moments),
     "color pattern": Block("color", 4, 9, 1.25, _color_pattern),
     "contour": Block("shape", 4, 4 + PEAKS, 2.2, _contour),

@@ -17,6 +17,7 @@ UNRELATED = 2.0  # deviations assumed for an object that lacks the descriptor
 SIZE_POWER = 0.2  # of a component's share of the examples: a lone one, perhaps a slip, counts for less
 REPULSION = 1.0  # how much of a facet is lost by being more like its negatives than its positives
 
+SHARED = 0.7  # similarity to the positives above which a negative shares that facet with them
 SIDES = {"for": 1, "against": -1}
 ABSENT = -1
 
@@ -31,6 +32,10 @@ def train(examples: Examples) -> Arrays:
                 model[f"{name} {side} deviations"] = mixture.deviations.astype(np.float32)
                 sizes = np.bincount(mixture.members)
                 model[f"{name} {side} heights"] = ((sizes / sizes.max()) ** SIZE_POWER).astype(np.float32)
+            drawn = _similarity(model, f"{name} for", facet, examples.columns)
+            if drawn is not None:
+                # An irrelevant object that has the positives' colour is irrelevant for another reason.
+                marks = np.where((marks < 0) & (drawn > SHARED), 0, marks)
     return model
 
 
@@ -82,11 +87,11 @@ def _fitted(facet: Facet, examples: Columns, marks: NDArray[np.int8]) -> tuple[M
 
 
 def _similarity(model: Arrays, name: str, facet: Facet, objects: Columns) -> Scores | None:
-    """It falls with the square of the distance, so far objects stay in order where a density would be 0."""
+    """Nearly level within one deviation, then a power law: far objects stay in order, as in no density."""
     if f"{name} means" not in model:
         return None
     deviations = facet.distances(model[f"{name} means"], objects) / model[f"{name} deviations"][:, None]
-    falling = 1 + np.square(np.where(np.isnan(deviations), UNRELATED, deviations) / HALFWAY)
+    falling = 1 + np.square(np.square(np.where(np.isnan(deviations), UNRELATED, deviations) / HALFWAY))
     similarity: Scores = (model[f"{name} heights"][:, None] / falling).max(axis=0)
     return similarity
 

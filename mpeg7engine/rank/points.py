@@ -42,6 +42,14 @@ class Points:
         values = self.values[:, sum(self.widths[:first]) : sum(self.widths[:end])]
         return Points(values, self.norms[:, first:end], self.widths[first:end])
 
+    def spreads(self) -> NDArray[np.float64]:
+        """For each block, the mean squared distance between two of the points, in UNITs."""
+        known = self.known.mean(axis=0)
+        totals = np.add.reduceat(np.square(self.values.sum(axis=0)), np.cumsum(self.widths) - self.widths)
+        within = 2 * known * np.maximum(self.norms, 0).mean(axis=0) - 2 * totals / len(self) ** 2
+        spreads: NDArray[np.float64] = within / UNIT + 2 * known * (1 - known)
+        return spreads
+
     def means(self, weights: NDArray[np.float64]) -> "Points":
         """One for each row of `weights`. Each block's mean is over the points that have it."""
         shares = np.repeat(weights @ self.known, self.widths, axis=1)

@@ -24,6 +24,9 @@ GAMMA = 2.0  # of the kernel, per squared distance of unrelated objects
 COST = 30.0  # of a margin error: high, since a few marks must teach much
 FEW = 45  # marks, three pages. Beyond them the cost falls: slips are then certain, and others outvote them
 SURE = 0.85  # of the margin: how far inside the boundary a positive lies when the machine believes it
+LEAST_SPREAD = (
+    0.05  # of that of unrelated objects: a block in which all examples agree must not drown the rest
+)
 MOST_ANCHORS = 160  # examples that every object is compared with; the time of a round grows with it
 MOST_STEPS = 25  # of Newton's method, which mostly ends in five
 ALONE_WITHIN = 0.7  # of the distance of unrelated objects: the boundary around examples of one sign
@@ -47,13 +50,15 @@ class Extra:
 def block_weights(examples: Examples, extra: Extra | None = None) -> NDArray[np.int64]:
     """A facet's blocks count as far as the positives vouch for that facet.
 
+    Each block is standardised by its spread among the examples, which is trusted more the more they are.
     A block that no positive has says nothing: a photograph has no speed.
     """
     vouched = dict(zip(FACETS, examples.facet_weights, strict=True))
     least = min(vouched.values())
     weights = np.array([each.weight * vouched.get(each.facet or "", least) for each in BLOCKS.values()])
     guides = examples.relevant | ~examples.relevant.any()
-    weights *= points_of(examples.columns).known[guides].any(axis=0)
+    points = points_of(examples.columns)
+    weights *= points.known[guides].any(axis=0) / (points.spreads() + LEAST_SPREAD + 1 / len(points))
     return whole_weights(np.append(weights, extra.weight * (weights.sum() or 1)) if extra else weights)
 
 

@@ -8,7 +8,14 @@ from PIL import Image
 from mpeg7engine.extract.decode.still import read_still
 from mpeg7engine.extract.describe import describe_still
 from mpeg7engine.extract.descriptors.scalable_color import scalable_color
-from mpeg7engine.model import ColorLayout, EdgeHistogram, HomogeneousTexture, RegionShape
+from mpeg7engine.model import (
+    ColorLayout,
+    ColorShare,
+    DominantColor,
+    EdgeHistogram,
+    HomogeneousTexture,
+    RegionShape,
+)
 from tests import made
 
 WHITE = (236, 236, 236)
@@ -30,10 +37,12 @@ def thing(sort, seed, **fields):
         return tuple((values + random.integers(-spread, spread + 1, len(values))).clip(0, top).tolist())
 
     color, (pattern, size) = near(np.array(color), 3, 255), _FORMS[form]
+    shades = [near((np.array(color) * light).astype(int) // 8, 1, 31) for light in (1, 0.9, 0.8, 0.7)]
     energy = np.full(30, 170 if surface == "rough" else 90)
     described = made.thing(
         color,
         size=size,
+        dominant_color=DominantColor(tuple(ColorShare(7, shade) for shade in shades)),
         scalable_color=scalable_color((color + random.normal(0, 12, (64, 3))).clip(0, 255).astype(np.uint8)),
         color_layout=ColorLayout(near(np.full(6, 16), 1, 31), (30, 16, 16), (30, 16, 16)),
         region_shape=RegionShape(near(np.where(np.arange(35) % 3 == pattern, 13, 3), 1, 15)),
