@@ -23,6 +23,7 @@ Spans = Sequence[tuple[Fraction, Fraction]]
 
 _SHORTEST_PIECE = 15.0  # seconds; neighbours both decode several seconds where they meet
 _LONGEST_PIECE = 600.0  # seconds; more pieces than workers even out stretches that cost more than others
+_OVERRUN = 2.0  # seconds; a piece goes on to finish its last shot, and the next is spared that work
 _ROOM_TO_ALIGN = 240.0  # seconds; a piece this long stays even enough when its ends move by half a minute
 
 
@@ -111,7 +112,7 @@ def _edges(reel: Reel, count: int) -> list[float]:
     if not len(places):
         return []
     work = np.cumsum(timeline.sizes / timeline.sizes.mean() + 1)  # half goes by bytes, half by frames
-    even = seconds[np.searchsorted(work, work[-1] * np.arange(1, count) / count)]
+    even = seconds[np.searchsorted(work, work[-1] * np.arange(1, count) / count)] - _OVERRUN
     if duration / count >= _ROOM_TO_ALIGN:
         # Just before a place where a long take is split, neighbours decode the least in common.
         aligned = np.round((even + SPLIT_REACH) / SPLIT_EVERY) * SPLIT_EVERY - SPLIT_REACH

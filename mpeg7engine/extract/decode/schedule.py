@@ -51,7 +51,8 @@ def schedule(reel: Reel, preset: Preset, edges: Sequence[int] = ()) -> Schedule:
         wide = np.diff(seconds[anchors], prepend=seconds[0]) > _LONGEST_STRIDE / rate
         analysed = _one_an_interval(anchors | wide[run], seconds, rate)
         spare = ~anchors & ~analysed & ~_may_follow_cut(timeline, anchors)[run] & ~ends
-        options = {"flags2": "+export_mvs", **({"skip_loop_filter": "all"} if large else {})}
+        unfiltered = "all" if reel.codec == "h264" else "noref"  # the errors add up, but in H.264 stay small
+        options = {"flags2": "+export_mvs", "skip_loop_filter": unfiltered if large else "default"}
         decoding = Decoding(options, spare if reel.skippable else None)
     snapshots = _one_an_interval(analysed, seconds, _SNAPSHOT_RATE)
     size = analysis_size(reel.view.width, reel.view.height, preset)
