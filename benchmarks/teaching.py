@@ -7,7 +7,6 @@ It draws docs/images/teaching.png.
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import combinations
 from pathlib import Path
 
 import numpy as np
@@ -20,11 +19,12 @@ from mpeg7engine.ontology.words import telling
 PLOT = Path(__file__).parents[1] / "docs" / "images" / "teaching.png"
 SETS = {"objects": "ETH-80 objects", "clips": "UCF-11 clips"}
 STEPS = ("random", "pruning alone", "one round", "nine earlier users")
-SEEDS = 6  # a class
+SEEDS = 10  # a class
 SEEN = 0.6  # share of a class's groups that users see
 PAGE, AGAIN = 15, 5  # marks of one user; how many of them are on objects that others have judged
 USERS, SLIPS = 9, 0.1
-RECALL = 0.8  # of the files that a user has seen: what the user's description of a class must keep
+PASSING = {"left", "right", "leftward", "rightward", "upward", "downward"}  # no class is known by these
+RECALL = 0.9  # of the files that a user has seen: what the user's description of a class must keep
 
 Flags = NDArray[np.bool_]
 
@@ -89,17 +89,16 @@ def _seen(held: Labelled, random: np.random.Generator) -> Flags:
 
 
 def _description(held: Labelled, relevant: Flags, seen: Flags) -> str:
-    """Of one or two words that keep most of the relevant files seen, those that keep fewest others."""
-    kept: dict[bool, Counter[tuple[str, ...]]] = {True: Counter(), False: Counter()}
+    """Of the words that keep most of the relevant files seen, the one that keeps fewest others."""
+    kept: dict[bool, Counter[str]] = {True: Counter(), False: Counter()}
     for file in np.unique(held.videos[seen]):
         places = np.flatnonzero(held.videos == file)
-        words = [sorted(telling(held.objects[each].words)) for each in places]
         kept[relevant[places[0]]].update(
-            {some for own in words for n in (1, 2) for some in combinations(own, n)}
+            {word for each in places for word in telling(held.objects[each].words)}
         )
     enough = RECALL * len(np.unique(held.videos[seen & relevant]))
-    fitting = [(kept[False][words], words) for words, files in kept[True].items() if files >= enough]
-    return ", ".join(min(fitting)[1]) if fitting else "any"
+    fitting = [word for word, files in kept[True].items() if files >= enough and word not in PASSING]
+    return min(sorted(fitting), key=kept[False].__getitem__, default="any")
 
 
 def _offered(held: Labelled, keyword: str, seen: Flags, user: str) -> NDArray[np.intp]:

@@ -48,7 +48,7 @@ class Color(Facet):
     """
 
     columns = ("palette", "palette_weights", "palette_similarity")
-    spread = 0.45
+    spread = 0.36
 
     def known(self, objects: Columns) -> NDArray[np.bool_]:
         return np.greater(objects["palette_weights"][:, 0], 0)

@@ -82,9 +82,11 @@ def _bounded(measure: Measure, shares: Floats) -> Mixture:
     members, weights = shares.argmax(axis=0), shares / shares.sum(axis=1, keepdims=True)
     to_positives, to_negatives = np.hsplit(measure(weights), [len(members)])
     reach = np.where(members == np.arange(len(weights))[:, None], to_positives, 0).max(axis=1)
-    apart = to_negatives > np.maximum(reach, NARROWEST)[:, None]  # no deviation would keep the others out
+    apart = (
+        to_negatives >= 2 * np.maximum(reach, NARROWEST)[:, None]
+    )  # no deviation would keep the others out
     room = to_negatives.min(axis=1, initial=np.inf, where=apart) / 2
-    deviations = np.maximum(reach, room).clip(NARROWEST, WIDEST)
+    deviations = room.clip(max=WIDEST)
     positives, negatives = ((each / deviations[:, None]).min(axis=0) for each in (to_positives, to_negatives))
     # Means, so that many examples do not split for their number alone; but each stranger counts in full.
     misfit = (positives - 1).clip(0).mean() + (positives - STRANGER).clip(0).sum()
