@@ -59,3 +59,19 @@ def test_a_cut_among_b_frames_is_exact_without_a_key_frame(tmp_path):
     for first in (21, 22, 23, 24):
         path = write(tmp_path / "fixed.mp4", pan(1, first) + pan(2, 20), options=options)
         assert [len(shot.times) for shot in extracted(path, "fast")[0]] == [first, 20]
+
+
+@pytest.mark.parametrize("preset", ["default", "fast"])
+def test_every_codec_gives_the_same_words(tmp_path, library, preset):
+    pictures = pan(3, 36, size=(192, 128))
+    body = cv2.addWeighted(scenery(4, 56, 28), 0.3, np.full((28, 56, 3), (230, 0, 0), np.uint8), 0.8, 0)
+    for at, picture in enumerate(pictures):
+        picture[90:118, 10 + 3 * at : 66 + 3 * at] = body
+    for name in CODECS:
+        (tmp_path / "films" / name).mkdir(parents=True)
+        write_as(name, tmp_path / "films" / name, pictures)
+    library.index([tmp_path / "films"], preset=preset, jobs=1)
+    assert len(library.shots()) == len(CODECS)
+    movers = [each for each in library.objects() if each.kind == "moving"]
+    assert len(movers) == len(CODECS)
+    assert len(library.query("[moving, red, rightward, bottom, fast]")) == len(CODECS)
