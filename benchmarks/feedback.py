@@ -11,6 +11,7 @@ from benchmarks.judges import Labelled, PaperRanker, labelled, precisions
 from mpeg7engine import Hits
 
 SEEDS = 5  # a class
+MORE_SEEDS = 40  # with 5, the choice of seeds moves mAP by 0.01 or 0.02
 PAGE = 15
 EXAMPLES = 4  # of each class, in a search of two classes
 LOOKALIKES = ({"cow", "dog", "horse"}, {"apple", "tomato"})
@@ -24,20 +25,21 @@ _keywords = (f"Taught{number}" for number in count())
 def run() -> Iterator[Figure]:
     with labelled("objects") as held:
         paper = PaperRanker(held)
-        baseline = three_pages(held, lambda: paper.order)
-        ours = three_pages(held, lambda: _taught(held, "svm"))
-        beside = f"the first paper's ranker: {baseline:.3f}"
-        yield Figure("ETH-80, mAP after three pages", ours, beside=beside)
-        yield Figure("ETH-80, error (1 - mAP) over that ranker's", (1 - ours) / (1 - baseline), at_most=0.5)
+        for seeds in SEEDS, MORE_SEEDS:
+            baseline = three_pages(held, lambda: paper.order, seeds)
+            ours = three_pages(held, lambda: _taught(held, "svm"), seeds)
+            beside = f"the first paper's ranker: {baseline:.3f}"
+            yield Figure(f"ETH-80, mAP after three pages, {seeds} seeds a class", ours, beside=beside)
+            yield Figure("Its error, 1 - mAP, over that ranker's", (1 - ours) / (1 - baseline), at_most=0.5)
         yield Figure("ETH-80, mAP with `--method gmm`", three_pages(held, lambda: _taught(held, "gmm")))
         yield Figure("ETH-80, mAP when `page` picks the later pages", _offered_pages(held))
         yield from _threads(held)
 
 
-def three_pages(held: Labelled, new_ranker: Callable[[], Ranker]) -> float:
+def three_pages(held: Labelled, new_ranker: Callable[[], Ranker], seeds: int = SEEDS) -> float:
     """A first page at random, then twice the best 15 that are not yet judged."""
     found = []
-    for relevant, judged in _first_pages(held):
+    for relevant, judged in _first_pages(held, seeds):
         ranker = new_ranker()
         order = ranker(judged, relevant[judged])
         for _ in range(2):
@@ -47,11 +49,11 @@ def three_pages(held: Labelled, new_ranker: Callable[[], Ranker]) -> float:
     return float(np.mean(found))
 
 
-def _first_pages(held: Labelled) -> Iterator[tuple[NDArray[np.bool_], Places]]:
+def _first_pages(held: Labelled, seeds: int = SEEDS) -> Iterator[tuple[NDArray[np.bool_], Places]]:
     """For each class and seed: what is relevant, and 2 relevant objects with 13 others."""
     for number, name in enumerate(np.unique(held.classes)):
         relevant = held.classes == name
-        for seed in range(SEEDS):
+        for seed in range(seeds):
             random = np.random.default_rng([number, seed])
             sides = (relevant, 2), (~relevant, PAGE - 2)
             yield (

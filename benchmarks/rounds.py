@@ -57,11 +57,11 @@ class Teacher:
 
 def run() -> Iterator[Figure]:
     with scratch_archive(6_584) as folder, Library(folder) as library:
-        for method, goal in ("svm", 30), ("gmm", None):
+        for method in "svm", "gmm":
             teachers = [Teacher(library, f"{method}{seed}", seed=seed) for seed in range(5)]
             times = [each.round(PAGE, method) for each in teachers for _ in range(PAGES)]
             yield Figure(
-                f"One {method} round, 6,584 objects", 1000 * statistics.median(times), "ms", at_most=goal
+                f"One {method} round, 6,584 objects", 1000 * statistics.median(times), "ms", at_most=30
             )
     with scratch_archive(LARGEST // 10) as folder, Library(folder) as library:
         yield from _many_judgements(library)
@@ -99,14 +99,18 @@ def _many_users(library: Library) -> Iterator[Figure]:
 
 
 def _large(library: Library) -> Iterator[Figure]:
-    size, teacher, other = f"{LARGEST:,} objects", Teacher(library, "Green"), Teacher(library, "Blue", "blue")
+    size, teacher, other = (
+        f"{LARGEST:,} objects",
+        Teacher(library, "Grass"),
+        Teacher(library, "Water", "blue"),
+    )
     other.round(PAGE * PAGES)
     teacher.round(PAGE * PAGES - 3)
     ours = statistics.median(teacher.round() for _ in range(3))
     yield Figure(f"One round with {PAGE * PAGES} marks and no pruning, {size}", 1000 * ours, "ms")
 
     table = library._table()
-    lesson, rows = library._keyword_lesson(table, "Green", None), np.arange(len(table.live_objects))
+    lesson, rows = library._keyword_lesson(table, "Grass", None), np.arange(len(table.live_objects))
     theirs, vectors = _decision_seconds(lesson.examples, table.objects)
     beside = f"{theirs:.1f} s with {vectors} support vectors"
     yield Figure(
@@ -119,17 +123,17 @@ def _large(library: Library) -> Iterator[Figure]:
 
     chunks = np.array_split(rows, -(-len(rows) // CHUNK))
     plain = np.concatenate([plain_scores(lesson.examples, table.objects, each) for each in chunks])
-    fast = library._taught(table, "Green", None, "svm").ranker(rows)
+    fast = library._taught(table, "Grass", None, "svm").ranker(rows)
     same = np.intersect1d(*(np.argsort(-each, kind="stable")[:100] for each in (plain, fast)))
     yield Figure("Of its top 100, those in a plain float64 ranker's top 100", len(same), at_least=100)
 
-    text = "Green before Blue, left of"
+    text = "Grass before Water, left of"
     list(library.query(text, 20))
     took = seconds(lambda: list(library.query(text, 20)), 5)
     yield Figure(f"Two taught keywords with relations, {size}", 1000 * took, "ms", at_most=150)
     took = seconds(lambda: command(MPEG7, "query", text, "--library", library.path), 3)
     yield Figure("The same as a whole `mpeg7 query` process", took, "s", at_most=2)
-    yield Figure(f"A page to judge, {size}", 1000 * seconds(lambda: library.page("Green"), 3), "ms")
+    yield Figure(f"A page to judge, {size}", 1000 * seconds(lambda: library.page("Grass"), 3), "ms")
     yield Figure(f"One gmm round with no pruning, {size}", 1000 * teacher.round(method="gmm"), "ms")
 
     tracemalloc.start()

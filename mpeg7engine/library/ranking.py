@@ -34,7 +34,7 @@ class Ranking(Judging):
     def _taught(self, table: Table, keyword: str, user: str | None, method: str) -> Taught | None:
         """None while no judgement counts for this user."""
         lesson = self._keyword_lesson(table, keyword, user)
-        return lesson and self._learnt(table, lesson, method)
+        return self._learnt(table, lesson, method) if lesson else None
 
     def _like(self, table: Table, example: str | Path | bytes, method: str) -> Taught:
         """By one example: an object's ID, a picture's path, or a picture."""
@@ -111,4 +111,4 @@ def _pictured(picture: Path | bytes) -> tuple[VideoObject, bytes | None]:
         described = describe_still(ids.video_id(picture), pixels)
     if not described.shot.objects:
         raise MediaError(f"{name} cannot be an example: it is wholly transparent.")
-    return described.shot.objects[0], described.pictures and described.pictures.objects[0].thumbnail
+    return described.shot.objects[0], described.pictures.objects[0].thumbnail if described.pictures else None

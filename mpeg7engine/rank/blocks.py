@@ -42,13 +42,17 @@ class Batch:
     def gabor(self) -> Floats:
         """(objects, energy and its deviation, 5 scales, 6 directions). Deviation follows energy closely."""
         textures = (each.homogeneous_texture for each in self.objects)
-        channels = (each and each.energy + (each.energy_deviation or each.energy) for each in textures)
+        channels = (
+            each.energy + (each.energy_deviation or each.energy) if each else None for each in textures
+        )
         return _stacked(channels, 60).reshape(-1, 2, 5, 6)
 
     @cached_property
     def edges(self) -> Floats:
         """(objects, 4 rows, outer and inner column, 5 kinds). A mirror swaps the two diagonal kinds."""
-        bins = _stacked((each.edge_histogram and each.edge_histogram.bins for each in self.objects), 80)
+        bins = _stacked(
+            (each.edge_histogram.bins if each.edge_histogram else None for each in self.objects), 80
+        )
         grid = bins.reshape(-1, 4, 4, 5)
         return (grid[:, :, :2] + grid[:, :, :1:-1][..., [0, 1, 3, 2, 4]]) / 2
 
@@ -80,19 +84,22 @@ def _histogram(batch: Batch) -> Floats:
     signs_only = 4  # discarded bit planes from which too little is left of the coefficients
     rows = [each if each and each.discarded < signs_only else None for each in colors]
     coefficients = _stacked(
-        (each and each.coefficients + (0,) * (haar.BINS - len(each.coefficients)) for each in rows), haar.BINS
+        (each.coefficients + (0,) * (haar.BINS - len(each.coefficients)) if each else None for each in rows),
+        haar.BINS,
     )
     coefficients *= np.array([2 ** (each.discarded if each else 0) for each in rows])[:, None]
     shares = haar.histograms(coefficients) ** (1 / POWER)
     bins = (shares / np.maximum(shares.sum(axis=1, keepdims=True), 1)).reshape(-1, 16, 16)
     bins = (np.roll(bins, 1, axis=2) + 2 * bins + np.roll(bins, -1, axis=2)) / 4
     quarters = np.roll(bins[:, ~_vivid()], 2, axis=2).reshape(-1, 28, 4).sum(axis=2)
-    return (np.hstack([bins[:, _vivid()].reshape(-1, 144), quarters]) ** POWER).astype(np.float64)
+    levels: Floats = (np.hstack([bins[:, _vivid()].reshape(-1, 144), quarters]) ** POWER).astype(np.float64)
+    return levels
 
 
 @cache
 def _vivid() -> NDArray[np.bool_]:
-    return np.all(np.indices((4, 4)).reshape(2, 16) > 0, axis=0)
+    vivid: NDArray[np.bool_] = np.all(np.indices((4, 4)).reshape(2, 16) > 0, axis=0)
+    return vivid
 
 
 def _color_moments(batch: Batch) -> Floats:
@@ -121,9 +128,12 @@ def _palette(batch: Batch) -> Floats:
 def _color_pattern(batch: Batch) -> Floats:
     """How colour varies across the object. The way in which it does counts for more than how much."""
     layouts = (each.color_layout for each in batch.objects)
-    terms = _stacked((each and each.y[1:6] + each.cb[1:3] + each.cr[1:3] for each in layouts), 9) - 15.5
+    terms = (
+        _stacked((each.y[1:6] + each.cb[1:3] + each.cr[1:3] if each else None for each in layouts), 9) - 15.5
+    )
     terms[:, [0, 3, 5, 7]] = np.abs(terms[:, [0, 3, 5, 7]]) - 1.5  # these change sign in a mirror
-    return terms / np.sqrt(np.square(terms).sum(axis=1, keepdims=True) + 4)
+    pattern: Floats = terms / np.sqrt(np.square(terms).sum(axis=1, keepdims=True) + 4)
+    return pattern
 
 
 def _coherency(batch: Batch) -> Floats:
@@ -134,7 +144,8 @@ def _coherency(batch: Batch) -> Floats:
 def _contour(batch: Batch) -> Floats:
     """Circularity and eccentricity, those of the smoothed contour, and the depths of its bays."""
     rows = _stacked(
-        (each.contour_shape and _contour_row(each.contour_shape) for each in batch.objects), 4 + PEAKS
+        (_contour_row(each.contour_shape) if each.contour_shape else None for each in batch.objects),
+        4 + PEAKS,
     )
     # Each bay after the first is in sevenths of the one before.
     depths = np.cumprod(rows[:, 4:] / (1, *[7] * (PEAKS - 1)), axis=1)
@@ -149,7 +160,9 @@ def _contour_row(shape: ContourShape) -> tuple[int, ...]:
 
 def _region(batch: Batch) -> Floats:
     """Square roots of the magnitudes, which the standard quantises on an exponential curve."""
-    levels = _stacked((each.region_shape and each.region_shape.magnitudes for each in batch.objects), 35)
+    levels = _stacked(
+        (each.region_shape.magnitudes if each.region_shape else None for each in batch.objects), 35
+    )
     return np.sqrt(-np.log(1 - (levels + 0.5) / 16)) - 0.8
 
 
@@ -169,7 +182,8 @@ def _energies(batch: Batch) -> Floats:
 
 
 def _size(batch: Batch) -> Floats:
-    return np.log(batch.measures["size"].clip(1e-4, 1))[:, None] + 3
+    size: Floats = np.log(batch.measures["size"].clip(1e-4, 1))[:, None] + 3
+    return size
 
 
 def _speed(batch: Batch) -> Floats:

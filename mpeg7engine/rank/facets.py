@@ -58,7 +58,7 @@ class Color(Facet):
         mixed = weights @ amounts[: weights.shape[1]]
         means = np.zeros((len(weights), palettes.LEVELS**3 + 1))
         for place in np.flatnonzero(mixed.any(axis=0)):
-            near, alike = palettes.neighbours(cells[place])
+            near, alike = palettes.neighbours(int(cells[place]))
             means[:, near] += mixed[:, place, None] * alike
         means[:, -1] = (means[:, cells] * mixed).sum(axis=1)
         return means.astype(np.float32)
@@ -78,7 +78,8 @@ class Color(Facet):
             across = weights @ alike[: weights.shape[1]]
             own = (across[:, : weights.shape[1]] * weights).sum(axis=1, keepdims=True)
             squares: Floats = own + alike.diagonal() - 2 * across
-            return np.sqrt(squares.clip(0)) / self.spread
+            found: Floats = np.sqrt(squares.clip(0)) / self.spread
+            return found
 
         return distances
 
@@ -102,7 +103,8 @@ class Shape(Facet):
     _weights = np.array([block.weight for block in BLOCKS.values() if block.facet == "shape"], np.int64)
 
     def known(self, objects: Columns) -> NDArray[np.bool_]:
-        return np.any(self._points(objects).known, axis=1)
+        known: NDArray[np.bool_] = np.any(self._points(objects).known, axis=1)
+        return known
 
     def means(self, examples: Columns, weights: Floats) -> NDArray[Any]:
         points = self._points(examples)[: weights.shape[1]]

@@ -51,12 +51,16 @@ def _split(measure: Measure, mixture: Mixture, component: int) -> Floats:
     inside = mixture.members == component
 
     def farthest(weights: Floats) -> Floats:
-        return 1.0 * (np.arange(count) == np.argmax(inside * (1 + measure(weights[None])[0, :count])))
+        alone: Floats = 1.0 * (
+            np.arange(count) == np.argmax(inside * (1 + measure(weights[None])[0, :count]))
+        )
+        return alone
 
     one = farthest(mixture.weights[component])
     to_one, to_other = measure(np.stack([one, farthest(one)]))[:, :count]
     members = np.where(inside & (to_one < to_other), len(mixture.weights), mixture.members)
-    return 1.0 * (members == np.unique(members)[:, None])
+    shares: Floats = 1.0 * (members == np.unique(members)[:, None])
+    return shares
 
 
 def _settled(measure: Measure, shares: Floats) -> Mixture:

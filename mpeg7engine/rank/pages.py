@@ -63,7 +63,8 @@ def _covering(objects: Columns, pool: Rows, judged: Points, size: int, shown: Ro
     covered = likeness(judged[:MOST_JUDGED]).max(axis=0, initial=0)
     if shown is not None:
         covered = np.maximum(covered, likeness(points[shown]).max(axis=0, initial=0))
-    alike, chosen = likeness(points[pool]), []
+    alike = likeness(points[pool])
+    chosen: list[int] = []
     for _ in range(min(size, len(pool))):
         gains = (alike - covered).clip(0).sum(axis=1)
         gains[chosen] = -1

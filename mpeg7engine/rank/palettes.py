@@ -1,7 +1,7 @@
 """DominantColor as arrays, and the similarity of colours on which its distance rests."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -36,7 +36,8 @@ def palettes(descriptors: Sequence[DominantColor | None]) -> tuple[NDArray[np.ui
 
 
 def shares(weights: NDArray[np.uint8]) -> NDArray[np.float32]:
-    return weights / np.maximum(weights.sum(axis=1, keepdims=True, dtype=np.float32), 1)
+    parts: NDArray[np.float32] = weights / np.maximum(weights.sum(axis=1, keepdims=True, dtype=np.float32), 1)
+    return parts
 
 
 @cache
@@ -58,6 +59,7 @@ def similarity(cells: NDArray[Any], others: NDArray[Any]) -> NDArray[np.float32]
     return near.clip(0)
 
 
+@lru_cache(2048)  # one round has the colours of the last, and a few more
 def neighbours(cell: int) -> tuple[NDArray[np.intp], NDArray[np.float32]]:
     """The cells that are at all similar to this one, and how much."""
     near = np.flatnonzero(np.square(luv() - luv()[:, cell, None]).sum(axis=0) < SIMILAR_WITHIN**2)
@@ -67,4 +69,5 @@ def neighbours(cell: int) -> tuple[NDArray[np.intp], NDArray[np.float32]]:
 def self_similarity(cells: NDArray[np.uint16], weights: NDArray[np.uint8]) -> NDArray[np.float32]:
     parts = shares(weights)
     terms = similarity(cells[:, :, None], cells[:, None, :]) * parts[:, :, None] * parts[:, None, :]
-    return terms.reshape(len(cells), MOST_COLORS**2).sum(axis=1)
+    total: NDArray[np.float32] = terms.reshape(len(cells), MOST_COLORS**2).sum(axis=1)
+    return total

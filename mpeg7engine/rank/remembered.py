@@ -89,7 +89,8 @@ class Recent(Generic[Key, Value]):
     def get(self, key: Key, make: Callable[[], Value], state: object = None) -> Value:
         """The value is made again when `state` is not what it was."""
         with self._lock:
-            slot = self._slots[key] = self._slots.pop(key, None) or _Slot()
+            slot = self._slots.setdefault(key, _Slot())
+            self._slots.move_to_end(key)
             if len(self._slots) > MOST_IN_MEMORY:
                 self._slots.popitem(last=False)
         with slot.lock:

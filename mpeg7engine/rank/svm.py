@@ -100,9 +100,11 @@ def score(objects: Columns, model: Arrays, rows: Rows, extra: Extra | None = Non
             decision = ALONE_WITHIN - nearest
         else:
             # Nothing is known to be right, so the farther from what is wrong, the better.
-            return nearest / (nearest + ALONE_WITHIN)
+            remote: Scores = nearest / (nearest + ALONE_WITHIN)
+            return remote
         inside, outside = 1 + 1 / (1 + nearest), 1 / (1 + np.abs(decision))
-        return np.where(decision > 0, inside, outside) * BOUNDARY
+        scores: Scores = np.where(decision > 0, inside, outside) * BOUNDARY
+        return scores
 
     return in_blocks(block, rows)
 
