@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from mpeg7engine.extract.motion.camera import camera_flow
-from mpeg7engine.extract.motion.glimpses import Glimpse, Move
+from mpeg7engine.extract.motion.glimpses import Glimpse, both_ways
 from mpeg7engine.extract.motion.grid import Image, difference, size_of, square, warp
 
 _MEMORY = 1.8  # seconds after which a remembered place has slipped too far to compare
@@ -24,12 +24,11 @@ def background_odds(
     size = size_of(chances[0])
     clear = [(cv2.dilate(chance, square(3)) < _CLEAR).view(np.uint8) for chance in chances]
     least = [np.full_like(chance, _UNSEEN) for chance in chances]
-    for order, side in ((range(len(glimpses)), "back"), (range(len(glimpses) - 1, -1, -1), "ahead")):
+    for way in both_ways(glimpses):
         colours, age = np.zeros((size[1], size[0], 3), np.float32), np.zeros_like(chances[0])
-        for at in order:
+        for at, move in way:
             picture = glimpses[at].picture.astype(np.float32)
-            if at != order[0]:
-                move: Move = getattr(glimpses[at], side)
+            if move:
                 flow = camera_flow(move.camera, size)
                 colours = warp(colours, flow) * move.gain
                 age = warp(age, flow, cv2.BORDER_CONSTANT) - abs(move.seconds)

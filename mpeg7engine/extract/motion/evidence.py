@@ -27,11 +27,8 @@ def motion_evidence(glimpses: Sequence[Glimpse]) -> list[Image]:
     block = max(round(_BLOCK * side), 1)
     found = []
     for glimpse, contrast in zip(glimpses, _contrast([g.picture for g in glimpses]), strict=True):
-        moves = glimpse.moves
-        # What an object covers or uncovers strays one way in time only; the object itself strays both ways.
-        speed = np.minimum(*[move.stray / abs(move.seconds) for move in (moves[0], moves[-1])])
-        speed *= inward * cv2.resize(1.6 * (contrast + _FAINT) / (contrast + _CLEAR), size)
-        floor = _SLOWEST * side + _NOISES * sum(move.noise / abs(move.seconds) for move in moves) / len(moves)
+        speed = glimpse.speed * inward * cv2.resize(1.6 * (contrast + _FAINT) / (contrast + _CLEAR), size)
+        floor = _SLOWEST * side + _NOISES * glimpse.noise
         coarse = cv2.blur(shrink(speed, block), (3, 3))
         fastest = cv2.blur(cv2.dilate(coarse, square(_REACH * side / block)), (5, 5))
         full = np.maximum(fastest, max(floor, min(float(coarse.max()), _SURE * floor)))

@@ -5,16 +5,30 @@ import numpy as np
 
 from mpeg7engine.extract.motion.grid import Image, difference, middle, places, side_of, size_of
 
+_UNCHANGED = 3  # grey levels
+_ROOM = 16  # cells around a change that the search needs
 _PATCH, _STRIDE = 5, 3  # cells; small patches keep limbs apart from what lies behind them
 _DESCENTS, _REFINEMENTS = 8, 2  # iterations; more cost time and gain nothing
 _SMOOTHNESS = 3.0  # a seventh of OpenCV's weight, so that motion stops at an object's outline
 # In picture sides: half the patch that is sought, how far, and how far around it the answer is tried.
 _SOUGHT, _JUMP, _REACH = 0.035, 0.25, 0.16
+_JUMPS = 4  # sought in one step, at most
 _LOST = 12.0  # grey levels that the flow leaves unexplained, above the noise, where it has lost something
 _BETTER, _MARGIN = 0.7, 2.0  # the share of the error, and the grey levels less, that a jump must bring it to
 
 
 def dense_flow(grey: Image, other: Image) -> Image:
+    """Sought only around what changed, which before a fixed camera is often little or nothing."""
+    flow = np.zeros((*grey.shape, 2), np.float32)
+    changed = cv2.absdiff(cv2.blur(grey, (2, 2)), cv2.blur(other, (2, 2))) > _UNCHANGED
+    left, top, width, height = cv2.boundingRect(changed.view(np.uint8))
+    if width:
+        box = np.s_[max(top - _ROOM, 0) : top + height + _ROOM, max(left - _ROOM, 0) : left + width + _ROOM]
+        flow[box] = _inverse_search(np.ascontiguousarray(grey[box]), np.ascontiguousarray(other[box]))
+    return flow
+
+
+def _inverse_search(grey: Image, other: Image) -> Image:
     search = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_ULTRAFAST)
     search.setFinestScale(0)
     search.setPatchSize(_PATCH)
@@ -37,7 +51,7 @@ def codec_velocity(vectors: Image, size: tuple[int, int]) -> Image:
     return cv2.resize(filled * np.array(size, np.float32), size)
 
 
-def mend_flow(flow: Image, here: Image, there: Image, left: Image, changed: Image, tries: int) -> None:
+def mend_flow(flow: Image, here: Image, there: Image, left: Image, changed: Image) -> None:
     """Finds what jumped too far for the flow, and corrects `flow` and its error `left` in place.
 
     `changed` is high where the picture differs from both its neighbours, as it does on a fast object.
@@ -46,7 +60,7 @@ def mend_flow(flow: Image, here: Image, there: Image, left: Image, changed: Imag
     patch, jump, reach = (max(round(share * side), 2) for share in (_SOUGHT, _JUMP, _REACH))
     lost = cv2.blur(np.minimum(left, changed), (patch | 1,) * 2)
     least = _LOST + 2 * middle(left[::4, ::4])
-    for _ in range(tries):
+    for _ in range(_JUMPS):
         _, worst, _, (x, y) = cv2.minMaxLoc(lost)
         if worst < least:
             return

@@ -16,9 +16,9 @@ _SLIP = 0.1  # share of the local contrast that imperfect alignment adds to that
 _PLAIN = 60.0  # grey levels of local contrast at which a lack of change is half believed
 _MOST = 1.5  # the most that change counts, as the log of a ratio
 # Log odds for one unit of each clue.
-_MOTION, _CHANGE, _BEHIND, _NEIGHBOURS = 6.0, 0.7, 1.3, 2.0
+_MOTION, _CHANGE, _BEHIND, _NEIGHBOURS = 6.0, 1.0, 1.7, 2.0
 _NEIGHBOURHOOD = 0.02  # picture sides
-_STEADYING = 0.12  # seconds over which one round's answer is averaged before the next
+_STEADYING = 0.12  # seconds over which the first round's answer is averaged, when many follow
 _DECIDING = 10.0  # steepness with which that average is pushed back towards yes or no
 
 
@@ -30,7 +30,7 @@ def object_odds(glimpses: Sequence[Glimpse], rounds: int, remember: bool) -> lis
     chances = [logistic(3 * odds) for odds in fixed]
     noises, contrasts = [], []
     for glimpse, base in zip(glimpses, fixed, strict=True):
-        change = np.minimum(glimpse.moves[0].change, glimpse.moves[-1].change)
+        change = glimpse.change
         noises.append(middle(change[::3, ::3]))
         contrasts.append(contrast_of(glimpse.picture))
         telling = contrasts[-1] / (contrasts[-1] + _PLAIN)  # a plain surface can move without changing
@@ -47,6 +47,8 @@ def object_odds(glimpses: Sequence[Glimpse], rounds: int, remember: bool) -> lis
         for odds, base, chance in zip(found, fixed, chances, strict=True):
             odds += base + _NEIGHBOURS * (spread(chance, reach) - 0.5)
         if turn < rounds - 1:
-            chances = along_flow([logistic(odds) for odds in found], glimpses, _STEADYING)
+            chances = [logistic(odds) for odds in found]
+            if turn == 0 and rounds > 3:
+                chances = along_flow(chances, glimpses, _STEADYING)
             chances = [logistic(_DECIDING * (chance - 0.5)) for chance in chances]
     return found

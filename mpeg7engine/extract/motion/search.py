@@ -28,7 +28,7 @@ _FIELD = 16  # cells along the longer side of `Motion.field`
 _SMALLEST = 24  # pixels a side; a smaller picture has no room for flow
 _STEADY = 0.15  # cells that a fixed camera seems to move in a step
 _SOFTENING = 0.6  # cells of blur before the grid's answer is enlarged
-_ROUNDS: dict[Preset, int] = {"default": 4, "fast": 2}  # of colour refinement
+_ROUNDS: dict[Preset, int] = {"default": 4, "fast": 3}  # of colour refinement
 
 
 @dataclass(frozen=True, eq=False)

@@ -191,9 +191,8 @@ def _colour_bins(picture: Image) -> Image:
 def _own_motion(glimpse: Glimpse) -> Image:
     moves = glimpse.moves
     velocities = [(m.flow - camera_flow(m.camera, size_of(m.flow))) * (2 / m.seconds) for m in moves]
-    quiet = _QUIET * side_of(glimpse.picture)
-    signals = [move.stray / (move.noise + quiet * abs(move.seconds)) for move in moves]
-    return cv2.merge([(velocities[0] + velocities[-1]) / 2, np.minimum(signals[0], signals[-1])])
+    signal = glimpse.speed / (glimpse.noise + _QUIET * side_of(glimpse.picture))
+    return cv2.merge([(velocities[0] + velocities[-1]) / 2, signal])
 
 
 def _sight(scene: _Scene, mask: Image, left: int, top: int, alone: bool) -> Sighting:
