@@ -6,14 +6,14 @@ descriptor is unknown. Left and right are folded together: a car is the same car
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mpeg7engine.extract.descriptors import haar
-from mpeg7engine.model import ContourShape, VideoObject
+from mpeg7engine.model import ContourShape, Kind, VideoObject
 from mpeg7engine.ontology.measures import measure
 from mpeg7engine.rank import palettes
 
@@ -56,9 +56,9 @@ class Batch:
         grid = bins.reshape(-1, 4, 4, 5)
         return (grid[:, :, :2] + grid[:, :, :1:-1][..., [0, 1, 3, 2, 4]]) / 2
 
-    def only(self, kind: str, vectors: Floats) -> Floats:
+    def only(self, kinds: tuple[Kind, ...], vectors: Floats) -> Floats:
         return np.where(
-            np.array([each.kind == kind for each in self.objects], bool)[:, None], vectors, np.nan
+            np.array([each.kind in kinds for each in self.objects], bool)[:, None], vectors, np.nan
         )
 
 
@@ -181,33 +181,34 @@ def _energies(batch: Batch) -> Floats:
     return np.hstack([batch.gabor[:, 0, :, 0], batch.gabor[:, 0, :, 3], oblique[:, 0], oblique[:, 1]]) - 140
 
 
-def _size(batch: Batch) -> Floats:
-    size: Floats = np.log(batch.measures["size"].clip(1e-4, 1))[:, None] + 3
-    return size
+def _size(kinds: tuple[Kind, ...], batch: Batch) -> Floats:
+    """How a photograph is framed says nothing about how large the thing appears in a video."""
+    return batch.only(kinds, np.log(batch.measures["size"].clip(1e-4, 1))[:, None] + 3)
 
 
 def _speed(batch: Batch) -> Floats:
     speeds = np.column_stack([batch.measures["x_speed"], batch.measures["y_speed"]])
-    return batch.only("moving", np.log(speeds.clip(0) + 0.02) + 2.5)
+    return batch.only(("moving",), np.log(speeds.clip(0) + 0.02) + 2.5)
 
 
 def _position(batch: Batch) -> Floats:
-    return batch.only("background", np.column_stack([batch.measures["x"], batch.measures["y"]]) - 0.5)
+    return batch.only(("background",), np.column_stack([batch.measures["x"], batch.measures["y"]]) - 0.5)
 
 
 # The blocks of a facet stand together. The weights serve cut-out stills and video objects alike.
 BLOCKS = {
-    "histogram": Block("color", 10, 172, 1.3, _histogram),
+    "histogram": Block("color", 8, 172, 1.3, _histogram),
     "palette": Block("color", 4, len(LANDMARKS) ** 3, 0.8, _palette),
     "color moments": Block("color", 2, 6, 50, _color_moments),
-    "color pattern": Block("color", 4, 9, 1.25, _color_pattern),
-    "contour": Block("shape", 4, 4 + PEAKS, 2.2, _contour),
-    "region": Block("shape", 12, 35, 3.1, _region),
-    "edge layout": Block("shape", 6, 40, 13, _edge_layout),
+    "color pattern": Block("color", 3, 9, 1.25, _color_pattern),
+    "contour": Block("shape", 3, 4 + PEAKS, 2.2, _contour),
+    "region": Block("shape", 15, 35, 3.1, _region),
+    "edge layout": Block("shape", 5, 40, 13, _edge_layout),
     "edge kinds": Block("texture", 2, 5, 2.9, _edge_kinds),
     "energies": Block("texture", 4, 20, 200, _energies),
     "coherency": Block("texture", 4, 1, 11, _coherency),
-    "size": Block(None, 5, 1, 2, _size),
+    "size": Block(None, 6, 1, 2, partial(_size, ("moving", "background"))),
+    "size in a still": Block(None, 7, 1, 2, partial(_size, ("picture",))),
     "speed": Block(None, 7, 2, 1.7, _speed),
-    "position": Block(None, 4, 2, 0.42, _position),
+    "position": Block(None, 6, 2, 0.42, _position),
 }

@@ -54,7 +54,8 @@ def examples_of(
     judged = in_order(positives, negatives)
     table, rows = held or (feature_columns([]), np.full(len(judged), -1))
     absent = rows < 0
-    fresh = feature_columns([judged[each].object for each in np.flatnonzero(absent)])
+    converted = [judged[each].object for each in np.flatnonzero(absent)]
+    fresh = feature_columns(converted) if converted else {name: table[name][:0] for name in COLUMNS}
     order = np.argsort(np.argsort(absent, kind="stable"))
     confirmed = {each.object.id for each in positives}
     signs = [_SIGNS[getattr(each.facets, facet)] for each in judged for facet in FACETS]

@@ -21,7 +21,7 @@ from mpeg7engine.rank.taught import BOUNDARY, Arrays, Scores, in_blocks
 from mpeg7engine.table import Columns, Rows
 
 GAMMA = 2.0  # of the kernel, per squared distance of unrelated objects
-COST = 30.0  # of a margin error: high, since a few marks must teach much
+COST = 40.0  # of a margin error: high, since a few marks must teach much
 FEW = 45  # marks, three pages. Beyond them the cost falls: slips are then certain, and others outvote them
 SURE = 0.85  # of the margin: how far inside the boundary a positive lies when the machine believes it
 LEAST_SPREAD = (

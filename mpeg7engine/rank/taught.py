@@ -32,8 +32,12 @@ class Taught:
     def scores(self, rows: Rows) -> Scores:
         """Higher is better: 1 when confirmed, 0 when rejected, and the ranker's score in between."""
         scores = self.ranker(rows)
-        scores[np.isin(rows, self.confirmed)] = 1
-        scores[np.isin(rows, self.rejected)] = 0
+        marked = np.zeros(
+            1 + max(each.max(initial=0) for each in (rows, self.confirmed, self.rejected)), bool
+        )
+        marked[self.confirmed] = marked[self.rejected] = True
+        places = np.flatnonzero(marked.take(rows))
+        scores[places] = np.isin(rows[places], self.confirmed)
         return scores
 
     def accepts(self, rows: Rows) -> NDArray[np.bool_]:
