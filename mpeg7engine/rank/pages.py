@@ -16,7 +16,8 @@ PAGE = 15  # objects: what one screen shows, and one glance judges
 MOST_ON_PAGE = 200
 VARIED_POOL = 600  # candidates, at random, for which a first page stands
 LIKELY_SHARE = 1 / 3  # of a later page: the best-ranked objects, which bring positives. The rest are doubtful
-POOL_EACH = 12  # candidates for each place on a later page
+LIKELY_EACH = 3  # candidates for each such place: a little choice keeps near copies off the page
+DOUBTFUL_EACH = 8  # candidates for each other place; with more, a small library has too few near the boundary
 MOST_JUDGED = 500  # judged objects that a page keeps away from
 
 
@@ -29,14 +30,14 @@ def varied(objects: Columns, rows: Rows, judged: Points, size: int) -> Rows:
 
 def informative(objects: Columns, rows: Rows, scores: Scores, judged: Points, size: int) -> Rows:
     """Some of the best, then some from both sides of the boundary, each unlike the others."""
-    best = _lowest(objects, rows, -scores, POOL_EACH * max(1, round(size * LIKELY_SHARE)))
+    best = _lowest(objects, rows, -scores, LIKELY_EACH * max(1, round(size * LIKELY_SHARE)))
     likely = _covering(objects, best, judged, round(size * LIKELY_SHARE))
     left, places = ~np.isin(rows, likely), size - len(likely)
     inside, outside = left & (scores > BOUNDARY), left & (scores <= BOUNDARY)
     doubtful = np.concatenate(
         [
-            _lowest(objects, rows[inside], scores[inside], POOL_EACH * places // 2),
-            _lowest(objects, rows[outside], -scores[outside], POOL_EACH * places // 2),
+            _lowest(objects, rows[inside], scores[inside], DOUBTFUL_EACH * places // 2),
+            _lowest(objects, rows[outside], -scores[outside], DOUBTFUL_EACH * places // 2),
         ]
     )
     return np.concatenate([likely, _covering(objects, doubtful, judged, places, likely)])
