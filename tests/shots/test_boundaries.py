@@ -69,6 +69,17 @@ def test_a_video_that_fades_in_and_out_is_one_shot(found):
     assert found(dissolve(dissolve([BLACK] * 16, pan(1, 90), 15), [BLACK] * 16, 15)) == []
 
 
+def test_a_slow_fade_in_after_a_black_leader_is_no_boundary(found):
+    assert found(dissolve([BLACK] * 70, pan(1, 120), 55)) == []
+
+
+def test_following_a_bird_across_a_sky_that_changes_color_is_no_boundary(found):
+    pictures = [np.full((96, 128, 3), (2 * at, 110 + at, 200), np.uint8) for at in range(70)]
+    for at, picture in enumerate(pictures):
+        cv2.ellipse(picture, (64, 48), (20, 4), 5 * at, 0, 360, (20, 20, 20), -1)
+    assert found(pictures) == []
+
+
 def test_a_wipe_is_one_boundary(found):
     old, new = pan(1, 1)[0], pan(2, 1)[0]
     wipe = [np.hstack([new[:, :edge], old[:, edge:]]) for edge in range(8, 128, 8)]

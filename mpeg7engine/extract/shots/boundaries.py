@@ -7,21 +7,27 @@ from collections.abc import Iterable, Iterator
 
 from mpeg7engine.extract.decode.samples import Sample
 from mpeg7engine.extract.shots import cuts, gradual
-from mpeg7engine.extract.shots.likeness import is_blank
+from mpeg7engine.extract.shots.likeness import contrast, is_blank
 from mpeg7engine.extract.shots.nearby import Nearby, Transition, sliding
 
 _APART = 1.25  # seconds; transitions further apart than this are never taken for one
 _SHORTEST_BETWEEN = 0.6  # seconds; a gradual transition this soon after another's end is more of the same
 _MIXED_FRAME = 0.1  # seconds; a single frame this brief between two cuts mixes both takes
+_OPENING = 2.5  # seconds from a video's end in which it may fade in or out; within the reach
+_FAINT = 0.6  # share of the contrast
 
 REACH = cuts.REACH + gradual.REACH + _APART  # seconds; must stay within `limits.CONTEXT`
 
 
 def marked(samples: Iterable[Sample]) -> Iterator[tuple[Sample, bool]]:
     """Each sample, and whether a take begins with it."""
-    for near in sliding(gradual.with_gradual(cuts.with_cuts(samples)), _APART):
+    blank_ends: list[float] = []
+    for near in sliding(gradual.with_gradual(cuts.with_cuts(_noting_ends(samples, blank_ends))), _APART):
         own = near.transitions[near.at]
-        yield near.samples[near.at], own is not None and _stands(near, own)
+        begins = own is not None and _stands(near, own)
+        if begins and own is not None and own.kind == "gradual":
+            begins = not _opens_or_closes(near, own, blank_ends) and gradual.confirmed(near, own)
+        yield near.samples[near.at], begins
 
 
 def _stands(near: Nearby, own: Transition) -> bool:
@@ -35,7 +41,7 @@ def _stands(near: Nearby, own: Transition) -> bool:
                 return False
             if other.kind == "cut" and own.kind == "gradual":
                 break
-    return own.kind != "gradual" or (not _opens_or_closes(near) and gradual.confirmed(near, own))
+    return True
 
 
 def _outranks(other: Transition, own: Transition, later_by: float, next_frame: bool) -> bool:
@@ -47,7 +53,22 @@ def _outranks(other: Transition, own: Transition, later_by: float, next_frame: b
     return own.kind == "cut" and other.kind == "dip" and abs(later_by) < other.reach
 
 
-def _opens_or_closes(near: Nearby) -> bool:
-    """Whether this is the video's fade in or out. The window is short of its reach only at the two ends."""
-    time = near.times[near.at]
-    return any(abs(near.times[at] - time) < _APART and is_blank(near.samples[at].sketch) for at in (0, -1))
+def _noting_ends(samples: Iterable[Sample], blank_ends: list[float]) -> Iterator[Sample]:
+    """Notes when the first and the last sample are shown, if they are blank."""
+    sample = None
+    for count, sample in enumerate(samples):
+        if not count and is_blank(sample.sketch):
+            blank_ends.append(sample.time)
+        yield sample
+    if sample is not None and is_blank(sample.sketch):
+        blank_ends.append(sample.time)
+
+
+def _opens_or_closes(near: Nearby, own: Transition, blank_ends: list[float]) -> bool:
+    """Whether this is the video's fade in or out: near a blank end, and far fainter on that side."""
+    time, span = near.times[near.at], near.within(own.reach)
+    before, after = (contrast(near.samples[span[at]].sketch) for at in (0, -1))
+    return any(
+        abs(end - time) < _OPENING and (before < _FAINT * after if end < time else after < _FAINT * before)
+        for end in blank_ends
+    )

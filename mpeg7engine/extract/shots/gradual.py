@@ -18,12 +18,12 @@ REACH = max(_HALVES[-1] + _CLEAR, dips.REACH)
 _LEAST_DIFFERENCE = 12.0  # levels between the two ends
 _LEAST_BALANCE = 0.35  # share of the way that the middle frame has come, and has still to go
 _LEAST_EXTENT = 0.8  # share of the picture; less is something that passes close to the camera
-_LEAST_UNLIKENESS = 0.38
-_TWO_SCENES = 0.8  # unlikeness beyond this is no further evidence
+_LEAST_UNLIKENESS = 0.4
+_TWO_SCENES = 0.7  # unlikeness beyond this is no further evidence
 # Straightness is 1 at best and about 0.65 in motion. Lost detail and unlike ends make up for some motion.
 _DIP_WEIGHT = 0.3
-_UNLIKENESS_WEIGHT = 0.3
-_LENGTH_COST = 0.04  # for each second of reach: the longer the span, the more likely a chance likeness
+_UNLIKENESS_WEIGHT = 0.35
+_LENGTH_COST = 0.08  # for each second of reach: the longer the span, the more likely a chance likeness
 _LEAST_STRENGTH = 1.06
 # The last test, too slow for every frame: change that optical flow does not explain adds to the strength.
 _UNEXPLAINED_WEIGHT = 0.5
@@ -77,7 +77,7 @@ def _transition(near: Nearby, half: float, least: float) -> Transition | None:
     needed = max((least - strength) / _UNLIKENESS_WEIGHT, _LEAST_UNLIKENESS)
     if needed > _TWO_SCENES:
         return None
-    unlike = unlikeness(start, end, needed)
+    unlike = unlikeness(start, end, needed, drifting=True)
     strength += _UNLIKENESS_WEIGHT * min(unlike, _TWO_SCENES)
     if unlike < needed or extent(start, end) < _LEAST_EXTENT:
         return None

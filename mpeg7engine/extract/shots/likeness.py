@@ -15,6 +15,7 @@ _BLOCKS = 4  # each way; each finds its own motion
 _REACH_X, _REACH_Y = 6, 3  # pixels that a block may move: a quarter and a fifth of the picture
 _BAR = 12  # levels; a row or column no brighter than this in both is a black bar
 _NOISE = 3.0  # levels; contrast below this says nothing about the scene
+_DRIFT = 6.0  # the same over a second or two
 _BLANK = 12.0  # levels of standard deviation
 _MOST_GAIN = 2.5  # contrast that changes by more than this is a fade, not exposure
 _MOST_LIFT = 5.0  # times the contrast; brightness that changes by more is not exposure either
@@ -52,10 +53,11 @@ def extent(one: Picture, other: Picture) -> float:
     return float((cv2.absdiff(first, second).max(axis=2) > 2 * _NOISE).mean())
 
 
-def unlikeness(one: Picture, other: Picture, least: float = 0.0) -> float:
+def unlikeness(one: Picture, other: Picture, least: float = 0.0, drifting: bool = False) -> float:
     """What block matching leaves unexplained, as a share of the contrast.
 
-    A result that is clearly below `least` is only an estimate.
+    A result that is clearly below `least` is only an estimate. `drifting` is for sketches far enough apart
+    in time for a plain sky or sea to have changed colour.
     """
     first, second = (
         cv2.resize(each.astype(np.float32), (_WIDTH, _HEIGHT), interpolation=cv2.INTER_AREA)
@@ -63,17 +65,18 @@ def unlikeness(one: Picture, other: Picture, least: float = 0.0) -> float:
     )
     colour, other_colour = (np.array(cv2.mean(each)[:3], np.float32) for each in (first, second))
     first, second = first - colour, second - other_colour
-    spread, other_spread = (cv2.norm(each, cv2.NORM_L1) / each.size + _NOISE for each in (first, second))
+    noise, tint = (_DRIFT, 0.0) if drifting else (_NOISE, _TINT)
+    spread, other_spread = (cv2.norm(each, cv2.NORM_L1) / each.size + noise for each in (first, second))
     level = max(spread, other_spread)
     first *= min(level / spread, _MOST_GAIN)
     second *= min(level / other_spread, _MOST_GAIN)
     local = max(
         cv2.norm(each, cv2.GaussianBlur(each, (0, 0), _LOCAL), cv2.NORM_L1) for each in (first, second)
     )
-    scale: float = _UNIT * (level * (local / first.size + _NOISE)) ** 0.5
+    scale: float = _UNIT * (level * (local / first.size + noise)) ** 0.5
     shift = colour - other_colour
     brighter = float(shift.mean())
-    first += _TINT * (shift - brighter) + np.sign(brighter) * max(abs(brighter) - _MOST_LIFT * level, 0)
+    first += tint * (shift - brighter) + np.sign(brighter) * max(abs(brighter) - _MOST_LIFT * level, 0)
     unmoved: float = cv2.norm(first, second, cv2.NORM_L1) / first.size / scale
     if unmoved < least:
         return unmoved
