@@ -46,7 +46,7 @@ def start(
     user: UserOption = None,
     library: LibraryOption = None,
 ) -> None:
-    """Start a search: mpeg7 search start cars o3fa1... beetle.png --among moving"""
+    """Start a search, from objects or pictures."""
     with open_library(library) as opened:
         _show(opened.start_search(name, _given(examples), among, keyword=keyword, user=user), as_json)
 
@@ -125,7 +125,7 @@ def results(
     user: UserOption = None,
     library: LibraryOption = None,
 ) -> None:
-    """Find shots like the thread being followed, or at the checkpoint like all examples."""
+    """Find shots like the examples. Within a thread, only its own count."""
     with open_library(library) as opened:
         hits = opened.search_results(
             name, TABLE_HITS if limit is None and not as_json else limit, method, user

@@ -24,10 +24,9 @@ GAMMA = 2.0  # of the kernel, per squared distance of unrelated objects
 COST = 40.0  # of a margin error: high, since a few marks must teach much
 FEW = 45  # marks, three pages. Beyond them the cost falls: slips are then certain, and others outvote them
 SURE = 0.85  # of the margin: how far inside the boundary a positive lies when the machine believes it
-LEAST_SPREAD = (
-    0.05  # of that of unrelated objects: a block in which all examples agree must not drown the rest
-)
+LEAST_SPREAD = 0.05  # UNITs: a block in which all examples agree must not drown the rest
 MOST_ANCHORS = 160  # examples that every object is compared with; the time of a round grows with it
+NEGLIGIBLE = 1e-5  # a coefficient this small is rounding: its anchor is no support vector
 MOST_STEPS = 25  # of Newton's method, which mostly ends in five
 ALONE_WITHIN = 0.7  # of the distance of unrelated objects: the boundary around examples of one sign
 
@@ -80,7 +79,9 @@ def train(examples: Examples, extra: Extra | None = None) -> Arrays:
         # A positive that the machine itself doubts is mostly a slip, and must not draw its like to the top.
         decisions = np.where(relevant[anchors], solution[:-1] @ kernel[:, anchors] + solution[-1], -np.inf)
         guides = decisions >= min(SURE, np.median(decisions[relevant[anchors]]))
-        model |= {"coefficients": solution.astype(np.float32), "guides": guides}
+        kept = guides | (np.abs(solution[:-1]) > NEGLIGIBLE)
+        model |= {"anchors": origins[anchors[kept]], "guides": guides[kept]}
+        model["coefficients"] = solution[np.append(kept, True)].astype(np.float32)
     return model
 
 

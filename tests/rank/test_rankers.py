@@ -103,7 +103,7 @@ def test_the_boundary_is_that_of_scikit_learn():
 def test_many_marks_with_slips_make_a_small_ranker_that_is_right(ranker):
     relevant = (SORT == "red round") ^ (ROWS % 11 == 0)
     examples = judged(ROWS[relevant], ROWS[~relevant])
-    assert len(svm.train(examples)["anchors"]) == svm.MOST_ANCHORS
+    assert len(svm.train(examples)["anchors"]) <= svm.MOST_ANCHORS
     assert (SORT[np.argsort(-scores(ranker, examples))[:60]] == "red round").mean() > 0.95
 
 
