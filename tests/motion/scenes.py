@@ -43,23 +43,33 @@ class Scene:
 
     def render(self, time, width, height):
         """The picture, and each actor's number where it shows."""
-        x, y, zoom = self.camera(time)
-        grid = np.meshgrid(np.arange(width) - (width - 1) / 2, np.arange(height) - (height - 1) / 2)
-        world = (np.dstack(grid) / (height * zoom) + (x, y)).astype(np.float32)
+        world, truth = self._world(time, width, height), self.labels(time, width, height)
         picture = _painted(_texture(self.seed, (105, 125, 90), 30), world)
         if self.leaves:
             bush = (world[..., 0] < -0.2) & (world[..., 1] < -0.1)
             sway = np.sin(6.5 * time + 9 * world[..., ::-1]) + 0.5 * np.sin(15 * time + 23 * world)
             picture[bush] = _painted(_texture(self.seed + 1, (50, 100, 40), 45), world + 0.008 * sway)[bush]
+        for number, actor in enumerate(self.actors, 1):
+            coat = _texture(self.seed + 1 + number, actor.colour, 22)
+            picture[truth == number] = _painted(coat, world - actor.place(time))[truth == number]
+        if self.post:
+            post = np.abs(world[..., 0]) < self.post / 2
+            picture[post] = _painted(_texture(self.seed + 1, (90, 70, 55), 20), world)[post]
+        return self._filmed(picture, time), truth
+
+    def labels(self, time, width, height):
+        world = self._world(time, width, height)
+        x, y = world[:1, :, 0], world[:, :1, 1]
         truth = np.zeros((height, width), np.uint8)
         for number, actor in enumerate(self.actors, 1):
-            local = world - actor.place(time).astype(np.float32)
-            inside = (np.abs(local / np.float32(actor.radii)) ** 3).sum(axis=2) <= 1
-            picture[inside] = _painted(_texture(self.seed + 1 + number, actor.colour, 22), local)[inside]
-            truth[inside] = number
-        post = np.abs(world[..., 0]) < self.post / 2
-        picture[post], truth[post] = _painted(_texture(self.seed + 1, (90, 70, 55), 20), world)[post], 0
-        return self._filmed(picture, time), truth
+            (left, top), (across, down) = actor.place(time), actor.radii
+            truth[np.abs((x - left) / across) ** 3 + np.abs((y - top) / down) ** 3 <= 1] = number
+        return truth * (np.abs(x) >= self.post / 2)
+
+    def _world(self, time, width, height):
+        x, y, zoom = self.camera(time)
+        across, down = ((np.arange(side) - (side - 1) / 2) / (height * zoom) for side in (width, height))
+        return np.dstack(np.meshgrid(np.float32(across + x), np.float32(down + y)))
 
     def _filmed(self, picture, time):
         height, width = picture.shape[:2]
@@ -69,8 +79,7 @@ class Scene:
             (height, width, 1), np.float32
         )
         picture = np.clip(picture * self.exposure(time) + self.noise * grain, 0, 255).astype(np.uint8)
-        picture = np.ascontiguousarray(np.broadcast_to(picture, (height, width, 3)))
-        picture = picture.copy()
+        picture = np.broadcast_to(picture, (height, width, 3)).copy()
         if self.bars:
             picture[: height // 8] = picture[-(height // 8) :] = 0
         for shown, text, (x, y) in (

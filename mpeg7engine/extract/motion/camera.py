@@ -9,9 +9,10 @@ import numpy as np
 from mpeg7engine.extract.motion.grid import Image, length, places, side_of, size_of, warp
 
 _SAMPLES = 27  # along the grid's side
+_CLOSEST = 3  # cells between them; nearer ones repeat each other
 _CENTRE_WEIGHT = 0.15  # against 1 more at the edges, since what a camera follows is seldom there
 _TEXTURE = 4.0  # grey levels of detail at which a cell's flow is half believed
-_HALVINGS, _WIDENINGS = 5, 2  # rounds that keep the better half, then all that lies near the model
+_HALVINGS, _WIDENINGS = 4, 1  # rounds that keep the better half, then all that lies near the model
 _NEAR = 2.5  # median errors
 _MATCH, _CLEARLY = 4.0, 0.6  # grey levels, and share of the other's error, below which a cell takes a side
 _MAJORITY = 2  # times the model's cells that must side with a still camera
@@ -34,7 +35,7 @@ def camera_flow(model: Image, size: tuple[int, int]) -> Image:
 def fit_cameras(flows: Sequence[Image], greys: Sequence[Image], scene: Image) -> tuple[Image, Image]:
     """For each flow its model (4 terms by x and y) and median error in cells. `scene` is false on overlays."""
     size = size_of(scene)
-    step = max(round(side_of(scene) / _SAMPLES), 1)
+    step = max(round(side_of(scene) / _SAMPLES), _CLOSEST)
     some = np.s_[step // 2 :: step, step // 2 :: step]
     basis = terms(size)[some].reshape(-1, 4)
     products = (basis[:, :, None] * basis[:, None, :]).reshape(-1, 16)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from mpeg7engine.extract.motion.grid import Image
-from mpeg7engine.extract.motion.tracks import Track
+from mpeg7engine.extract.motion.tracks import Track, largest_parts
 
 MOST_MOVERS = 255  # a label is a byte; the most prominent are kept
 
@@ -33,12 +33,14 @@ def choose(tracks: list[Track], views: Image, size: tuple[int, int], seconds: fl
 
 
 def _is_object(track: Track, views: Image, picture: tuple[int, int], seconds: float) -> bool:
-    track = list({sighting.at: sighting for sighting in track}.values())
+    track = largest_parts(track)
     if len(track) < min(3, len(views)):
         return False
     side = math.sqrt(picture[0] * picture[1])
     sizes = np.array([sighting.size for sighting in track]) / side
-    size = float(np.quantile(sizes, 0.75))
+    size = float(np.sort(sizes)[len(sizes) * 3 // 4])
+    if size < _SMALLEST:
+        return False
     step = seconds / (len(views) - 1)
     in_sight = len(track) * step
     centres = np.array([sighting.centre for sighting in track])
@@ -53,7 +55,7 @@ def _is_object(track: Track, views: Image, picture: tuple[int, int], seconds: fl
     on_rim = abs(centres[:, 1].mean() / picture[1] - 0.5) > 0.5 - _RIM
     low = np.median([len(sighting.mask) for sighting in track]) < _LETTERS * picture[1]
     pinned = np.median(np.hypot(*np.diff(centres, axis=0).T)) < _PINNED * side * step
-    if size < _SMALLEST or (on_rim and low and pinned and travel >= _TRAVEL):
+    if on_rim and low and pinned and travel >= _TRAVEL:
         return False
     if in_sight < (_FLEETING if travel >= _DASH else _BRIEFEST) * brevity:
         return False

@@ -7,37 +7,39 @@ from mpeg7engine.extract.motion.grid import Image, difference, middle, places, s
 
 _UNCHANGED = 3  # grey levels
 _ROOM = 16  # cells around a change that the search needs
-_PATCH, _STRIDE = 5, 3  # cells; small patches keep limbs apart from what lies behind them
-_DESCENTS, _REFINEMENTS = 8, 2  # iterations; more cost time and gain nothing
+_PATCH, _STRIDE = 5, 4  # cells; small patches keep limbs apart from what lies behind them
+_DESCENTS, _REFINEMENTS = 8, 1  # iterations; more cost time and gain nothing
 _SMOOTHNESS = 3.0  # a seventh of OpenCV's weight, so that motion stops at an object's outline
 # In picture sides: half the patch that is sought, how far, and how far around it the answer is tried.
 _SOUGHT, _JUMP, _REACH = 0.035, 0.25, 0.16
-_JUMPS = 4  # sought in one step, at most
+_JUMPS = 3  # sought in one step, at most
 _LOST = 12.0  # grey levels that the flow leaves unexplained, above the noise, where it has lost something
 _BETTER, _MARGIN = 0.7, 2.0  # the share of the error, and the grey levels less, that a jump must bring it to
 
 
-def dense_flow(grey: Image, other: Image) -> Image:
-    """Sought only around what changed, which before a fixed camera is often little or nothing."""
-    flow = np.zeros((*grey.shape, 2), np.float32)
-    changed = cv2.absdiff(cv2.blur(grey, (2, 2)), cv2.blur(other, (2, 2))) > _UNCHANGED
-    left, top, width, height = cv2.boundingRect(changed.view(np.uint8))
-    if width:
-        box = np.s_[max(top - _ROOM, 0) : top + height + _ROOM, max(left - _ROOM, 0) : left + width + _ROOM]
-        flow[box] = _inverse_search(np.ascontiguousarray(grey[box]), np.ascontiguousarray(other[box]))
-    return flow
+class DenseFlow:
+    """Dense inverse search. One object serves many pictures, since setting it up is a third of its work."""
 
+    def __init__(self) -> None:
+        self._search = search = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_ULTRAFAST)
+        search.setFinestScale(0)
+        search.setPatchSize(_PATCH)
+        search.setPatchStride(_STRIDE)
+        search.setGradientDescentIterations(_DESCENTS)
+        search.setVariationalRefinementIterations(_REFINEMENTS)
+        search.setVariationalRefinementAlpha(_SMOOTHNESS)
 
-def _inverse_search(grey: Image, other: Image) -> Image:
-    search = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_ULTRAFAST)
-    search.setFinestScale(0)
-    search.setPatchSize(_PATCH)
-    search.setPatchStride(_STRIDE)
-    search.setGradientDescentIterations(_DESCENTS)
-    search.setVariationalRefinementIterations(_REFINEMENTS)
-    search.setVariationalRefinementAlpha(_SMOOTHNESS)
-    flow: Image = search.calc(grey, other, None)  # type: ignore[call-overload]
-    return flow
+    def between(self, grey: Image, other: Image) -> Image:
+        """Sought only around what changed, which before a fixed camera is often little or nothing."""
+        flow = np.zeros((*grey.shape, 2), np.float32)
+        changed = cv2.absdiff(cv2.blur(grey, (2, 2)), cv2.blur(other, (2, 2))) > _UNCHANGED
+        left, top, width, height = cv2.boundingRect(changed.view(np.uint8))
+        if width:
+            box = np.s_[
+                max(top - _ROOM, 0) : top + height + _ROOM, max(left - _ROOM, 0) : left + width + _ROOM
+            ]
+            flow[box] = self._search.calc(grey[box].copy(), other[box].copy(), None)  # type: ignore[call-overload]
+        return flow
 
 
 def codec_velocity(vectors: Image, size: tuple[int, int]) -> Image:

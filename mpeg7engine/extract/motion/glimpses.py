@@ -9,7 +9,7 @@ import numpy as np
 
 from mpeg7engine.extract.footage import Frame
 from mpeg7engine.extract.motion.camera import better_still, camera_flow, fit_cameras
-from mpeg7engine.extract.motion.flow import codec_velocity, dense_flow, mend_flow
+from mpeg7engine.extract.motion.flow import DenseFlow, codec_velocity, mend_flow
 from mpeg7engine.extract.motion.grid import Image, difference, length, middle, shrink, size_of, warp
 
 _GRAIN = 2.0  # grey levels that two views of the same thing differ by
@@ -70,9 +70,11 @@ def glimpse(frames: Sequence[Frame], wanted: range, scene: Image, by_codec: bool
     }
     pans = {at: np.float32([middle(v[::3, ::3, axis]) for axis in (0, 1)]) for at, v in velocities.items()}  # type: ignore[arg-type]
 
+    dense = DenseFlow()
+
     def flow_to(at: int, other: int, seconds: float) -> Image:
         if at not in velocities or max(at, other) not in velocities:
-            return dense_flow(greys[at], greys[other])
+            return dense.between(greys[at], greys[other])
         # Vectors tell of the way here. On the way on, objects keep their pace, but a camera may jerk.
         flow: Image = (velocities[at] + (pans[max(at, other)] - pans[at])) * np.float32(seconds)
         return flow

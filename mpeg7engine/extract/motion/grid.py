@@ -70,6 +70,12 @@ def contrast_of(picture: Image) -> Image:
     return cv2.blur(ranges, (3, 3)).astype(np.float32)
 
 
+def patches_of(mask: Image) -> tuple[Image, Image]:
+    """Each pixel's connected patch, 0 outside the mask; and each patch's left, top, width, height and area."""
+    _, patches, boxes, _ = cv2.connectedComponentsWithStatsWithAlgorithm(mask, 8, cv2.CV_16U, cv2.CCL_BBDT)
+    return patches, boxes
+
+
 def middle(values: Image) -> float:
     """The upper median: a value that occurs, and quicker to find than `np.median`."""
     return float(np.sort(values, axis=None)[values.size // 2])

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from mpeg7engine.extract.footage import Frame
-from mpeg7engine.extract.motion.grid import Image, middle, shrink, size_of, square
+from mpeg7engine.extract.motion.grid import Image, middle, patches_of, shrink, size_of, square
 
 _SAMPLES = 21  # frames that vote on the empty scene
 _SPAN = 15.0  # seconds either side from which they are taken
@@ -74,8 +74,8 @@ def differing(picture: Image, scenery: Scenery, chance: Image) -> Image:
     excess = np.minimum(_distance(picture, scene) * trust / (brighter * scenery.tolerance), 2.5)
     mask = (cv2.GaussianBlur(excess, (0, 0), _SOFTENING) > 1.1).view(np.uint8)
     mask |= _never_left((trust > (_UNMOVED + _MOVED) / 2).view(np.uint8), mask)
-    count, patches, boxes, _ = cv2.connectedComponentsWithStats(mask)
-    for patch in range(1, count):
+    patches, boxes = patches_of(mask)
+    for patch in range(1, len(boxes)):
         left, top, width, height, area = boxes[patch]
         if area >= 60:
             box = np.s_[top : top + height, left : left + width]
@@ -90,9 +90,9 @@ def differing(picture: Image, scenery: Scenery, chance: Image) -> Image:
 
 def _never_left(moving: Image, differs: Image) -> Image:
     """The moving patches that look mostly like the scene: someone who stays in one place is part of it."""
-    count, patches, boxes, _ = cv2.connectedComponentsWithStats(moving)
+    patches, boxes = patches_of(moving)
     areas = boxes[:, cv2.CC_STAT_AREA]
-    stayed = np.bincount(patches[differs > 0], minlength=count) < _DIFFERS * areas
+    stayed = np.bincount(patches[differs > 0], minlength=len(boxes)) < _DIFFERS * areas
     stayed[0] = False
     return stayed.view(np.uint8).take(patches) if stayed.any() else np.zeros_like(moving)
 
@@ -142,9 +142,9 @@ def _without_ghosts(scene: Image, samples: Sequence[Image]) -> Image:
     for sample in (samples[0], samples[-1], samples[len(samples) // 4], samples[-1 - len(samples) // 4]):
         apart = cv2.blur(_distance(sample, scene), (3, 3))
         mask = _filled((apart > 1.5 * _GRAIN + 2 * middle(apart)).view(np.uint8))
-        count, patches, boxes, _ = cv2.connectedComponentsWithStats(mask)
+        patches, boxes = patches_of(mask)
         rim = mask > cv2.erode(mask, square(5))
-        sharp = [np.bincount(patches[rim], _steps(image)[rim], count) for image in (scene, sample)]
+        sharp = [np.bincount(patches[rim], _steps(image)[rim], len(boxes)) for image in (scene, sample)]
         ghosts = (sharp[0] > _GHOST * sharp[1]) & (boxes[:, cv2.CC_STAT_AREA] >= 60)
         cv2.copyTo(sample, cv2.dilate(ghosts[patches].view(np.uint8), square(7)), scene)
     return scene

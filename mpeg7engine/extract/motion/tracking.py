@@ -8,7 +8,7 @@ import numpy as np
 
 from mpeg7engine.extract.motion.camera import camera_flow
 from mpeg7engine.extract.motion.glimpses import Glimpse
-from mpeg7engine.extract.motion.grid import Image, side_of, size_of, square
+from mpeg7engine.extract.motion.grid import Image, patches_of, side_of, size_of, square
 from mpeg7engine.extract.motion.tracks import (
     Sighting,
     Track,
@@ -19,7 +19,7 @@ from mpeg7engine.extract.motion.tracks import (
     well_seen,
 )
 
-_SPECK = 0.0003  # share of the picture below which a patch is ignored
+_SPECK = 0.0005  # share of the picture below which a patch is ignored
 _MOST_PATCHES = 48  # a frame; the largest are followed, so that rain or a crowd cannot stall the search
 _BRIDGE = 0.015  # picture sides; pixels this near each other form one patch
 _OVERLAP = 0.1  # share of the smaller of a patch and a track's expected shape that must coincide
@@ -161,7 +161,7 @@ class Tracker:
 def _patches(mask: Image) -> tuple[Image, dict[int, list[int]]]:
     """The patch of each pixel, and for those worth following their left, top, width, height and area."""
     bridged = cv2.morphologyEx(mask, cv2.MORPH_CLOSE, square(_BRIDGE * side_of(mask)))
-    _, patches, boxes, _ = cv2.connectedComponentsWithStats(bridged)
+    patches, boxes = patches_of(bridged)
     largest = np.argsort(-boxes[1:, 4], kind="stable")[:_MOST_PATCHES] + 1
     return patches, {int(p): boxes[p].tolist() for p in largest if boxes[p, 4] >= _SPECK * mask.size}
 

@@ -45,6 +45,11 @@ class Sighting:
 Track = list[Sighting]  # in order of time; two parts of an object may share a frame
 
 
+def largest_parts(track: Track) -> Track:
+    """One sighting a frame, of a track sorted by frame and then by area."""
+    return list({sighting.at: sighting for sighting in track}.values())
+
+
 def centre_of(mask: Image) -> Image:
     moments = cv2.moments(mask, True)
     return np.array([moments["m10"], moments["m01"]]) / moments["m00"]
@@ -52,8 +57,11 @@ def centre_of(mask: Image) -> Image:
 
 def carried(point: Image, views: Image, source: int, target: int) -> Image:
     """Where a still point of one frame lies in another. `views` map each frame's pixels to the first's."""
-    moved: Image = np.linalg.solve(views[target], views[source] @ (*point, 1))[:2]
-    return moved
+    (a, _, x), (b, _, y), _ = views[source].tolist()
+    (c, _, u), (d, _, v), _ = views[target].tolist()
+    # A view only shifts, turns and scales: a complex product and sum.
+    moved = (complex(a, b) * complex(*point.tolist()) + complex(x - u, y - v)) / complex(c, d)
+    return np.array([moved.real, moved.imag])
 
 
 def well_seen(track: Sequence[Sighting]) -> list[Sighting]:
@@ -74,12 +82,6 @@ def velocity_of(sightings: Sequence[Sighting], views: Image) -> Image:
         return one.velocity
     velocity: Image = (carried(other.centre, views, other.at, one.at) - one.centre) / (other.time - one.time)
     return velocity
-
-
-def likeness(ones: Sequence[Sighting], others: Sequence[Sighting]) -> float:
-    """Of their colours, from 0 to 1 (Bhattacharyya)."""
-    one, other = (sum(s.colours for s in some) / len(some) for some in (ones, others))
-    return float(np.sqrt(one * other).sum())
 
 
 def together(one: Track, other: Track) -> bool:
