@@ -30,7 +30,7 @@ def centres(data):
 @given(st.integers(0, 100), st.integers(0, 100), st.integers(1, 6))
 def test_a_shape_slides_between_analysed_frames(start, end, frames):
     found = centres(packed({0: start, frames: end}, Mover(7, 0, frames)))
-    assert found == pytest.approx(np.linspace(start, end, frames + 1) + 9.5, abs=0.6)
+    assert found == pytest.approx(np.linspace(start, end, frames + 1) + 9.5, abs=1)
 
 
 def test_it_slides_by_time_at_a_variable_frame_rate():

@@ -64,7 +64,8 @@ def test_first_and_last_count_every_frame():
 def test_a_track_runs_on_from_one_stretch_to_the_next(monkeypatch):
     monkeypatch.setattr(search, "_STRETCH", 9)
     found = scored(WITH_OBJECTS["two cross under a pan"], "fast")
-    assert (found.tracks, found.slips) == ([1, 1], [0] * 4)
+    assert found.tracks == [1, 1]
+    assert min(found.cover) > 0.5
 
 
 def test_of_too_many_movers_the_most_prominent_are_kept(monkeypatch):

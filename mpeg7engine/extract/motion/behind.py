@@ -25,7 +25,8 @@ def background_odds(
     clear = [(cv2.dilate(chance, square(3)) < _CLEAR).view(np.uint8) for chance in chances]
     least = [np.full_like(chance, _UNSEEN) for chance in chances]
     for way in both_ways(glimpses):
-        colours, age = np.zeros((size[1], size[0], 3), np.float32), np.zeros_like(chances[0])
+        colours: Image = np.zeros((size[1], size[0], 3), np.float32)
+        age: Image = np.zeros_like(chances[0])
         for at, move in way:
             picture = glimpses[at].picture.astype(np.float32)
             if move:

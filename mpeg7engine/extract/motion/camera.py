@@ -33,7 +33,7 @@ def camera_flow(model: Image, size: tuple[int, int]) -> Image:
 
 
 def fit_cameras(flows: Sequence[Image], greys: Sequence[Image], scene: Image) -> tuple[Image, Image]:
-    """For each flow its model (4 terms by x and y) and median error in cells. `scene` is false on overlays."""
+    """Each flow's model (4 terms by x and y) and median error in cells. `scene` is false on overlays."""
     size = size_of(scene)
     step = max(round(side_of(scene) / _SAMPLES), _CLOSEST)
     some = np.s_[step // 2 :: step, step // 2 :: step]
@@ -72,7 +72,7 @@ def better_still(model: Image, grey: Image, other: Image, scene: Image) -> bool:
         (mine < _MATCH) & (mine < _CLEARLY * rival) & scene[::2, ::2]
         for mine, rival in ((still, moved), (moved, still))
     ]
-    return np.count_nonzero(votes[0]) > _MAJORITY * np.count_nonzero(votes[1])
+    return bool(np.count_nonzero(votes[0]) > _MAJORITY * np.count_nonzero(votes[1]))
 
 
 def camera_step(model: Image, size: tuple[int, int]) -> Image:

@@ -1,4 +1,4 @@
-"""Colour refinement: what the moving and the still cells look like, and which of the two each cell matches."""
+"""Colour refinement: what moving and still cells look like, and which of the two each cell matches."""
 
 from collections.abc import Sequence
 
@@ -35,7 +35,7 @@ class Colours:
         self._all = self._short @ _counts(self._coarse, [None] * len(glimpses), self._coarse_bins)
 
     def odds(self, chances: Sequence[Image]) -> list[Image]:
-        """Log odds that each cell is part of an object, by its colour, given where objects are thought to be."""
+        """Log odds that each cell is part of an object, by colour, given where objects seem to be."""
         ring = _RING * side_of(chances[0])
         around = [(1 - chance) * (np.minimum(4 * spread(chance, ring), 1) + _FAR) for chance in chances]
         inside, outside = (self._long @ _counts(self._fine, w, _FINE**3) for w in (chances, around))

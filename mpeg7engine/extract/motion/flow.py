@@ -3,10 +3,12 @@
 import cv2
 import numpy as np
 
-from mpeg7engine.extract.motion.grid import Image, difference, middle, places, side_of, size_of
+from mpeg7engine.extract.motion.grid import Image, difference, middle, places, shrink, side_of, size_of
 
 _UNCHANGED = 3  # grey levels
 _ROOM = 16  # cells around a change that the search needs
+_FAST_PAN = 0.08  # picture sides a step
+_AGREEMENT = 0.2  # share of the picture's detail that must shift alike for that
 _PATCH, _STRIDE = 5, 4  # cells; small patches keep limbs apart from what lies behind them
 _DESCENTS, _REFINEMENTS = 8, 1  # iterations; more cost time and gain nothing
 _SMOOTHNESS = 3.0  # a seventh of OpenCV's weight, so that motion stops at an object's outline
@@ -38,8 +40,26 @@ class DenseFlow:
             box = np.s_[
                 max(top - _ROOM, 0) : top + height + _ROOM, max(left - _ROOM, 0) : left + width + _ROOM
             ]
+            pan = _fast_pan(grey, other)
+            if pan.any():
+                other = cv2.remap(
+                    other,
+                    places(size_of(grey)) + pan,
+                    None,
+                    cv2.INTER_NEAREST,
+                    borderMode=cv2.BORDER_REPLICATE,
+                )
             flow[box] = self._search.calc(grey[box].copy(), other[box].copy(), None)  # type: ignore[call-overload]
+            flow[box] += pan
         return flow
+
+
+def _fast_pan(grey: Image, other: Image) -> Image:
+    """The whole picture's shift in cells, if it is too far for the search to find reliably; else zero."""
+    small, next_small = (shrink(picture, 2).astype(np.float32) for picture in (grey, other))
+    (x, y), agreement = cv2.phaseCorrelate(small, next_small)
+    fast = agreement >= _AGREEMENT and 2 * np.hypot(x, y) >= _FAST_PAN * side_of(grey)
+    return np.rint([2 * x, 2 * y] if fast else [0, 0]).astype(np.float32)
 
 
 def codec_velocity(vectors: Image, size: tuple[int, int]) -> Image:
@@ -69,7 +89,7 @@ def mend_flow(flow: Image, here: Image, there: Image, left: Image, changed: Imag
         sought, searched, mended = (_around(x, y, radius) for radius in (patch, jump + patch, reach))
         _, _, found, _ = cv2.minMaxLoc(cv2.matchTemplate(there[searched], here[sought], cv2.TM_SQDIFF))
         step = np.array([found[1 - i] + searched[i].start - sought[i].start for i in (1, 0)], np.float32)
-        moved = cv2.remap(there, places(size_of(here))[mended] + step, None, cv2.INTER_NEAREST)  # type: ignore[call-overload]
+        moved = cv2.remap(there, places(size_of(here))[mended] + step, None, cv2.INTER_NEAREST)
         error = cv2.blur(difference(here[mended], moved), (3, 3))
         better = cv2.blur(error + _MARGIN - _BETTER * left[mended], (3, 3)) < 0
         flow[mended][better], left[mended][better] = step, error[better]

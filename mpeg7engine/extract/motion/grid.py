@@ -41,7 +41,7 @@ def places(size: tuple[int, int]) -> Image:
 
 def warp(image: Image, flow: Image, border: int = cv2.BORDER_REPLICATE) -> Image:
     """What `image` holds at the place that each cell's flow points to."""
-    return cv2.remap(image, places(size_of(flow)) + flow, None, cv2.INTER_LINEAR, borderMode=border)  # type: ignore[call-overload,no-any-return]
+    return cv2.remap(image, places(size_of(flow)) + flow, None, cv2.INTER_LINEAR, borderMode=border)
 
 
 def length(vectors: Image) -> Image:
@@ -71,7 +71,7 @@ def contrast_of(picture: Image) -> Image:
 
 
 def patches_of(mask: Image) -> tuple[Image, Image]:
-    """Each pixel's connected patch, 0 outside the mask; and each patch's left, top, width, height and area."""
+    """Each pixel's patch, 0 outside the mask; and each patch's left, top, width, height and area."""
     _, patches, boxes, _ = cv2.connectedComponentsWithStatsWithAlgorithm(mask, 8, cv2.CV_16U, cv2.CCL_BBDT)
     return patches, boxes
 

@@ -113,7 +113,7 @@ class _Ends:
             turns * [complex(*end[0].centre) for end in ends] + view[:, 0, 2] + 1j * view[:, 1, 2],
             turns * [complex(*velocity_of(end, views)) for end in ends],
             np.abs(turns) * [end[0].size for end in ends],
-            np.sqrt([sum(sighting.colours for sighting in end) / len(end) for end in ends]),
+            np.sqrt([np.mean([sighting.colours for sighting in end], axis=0) for end in ends]),
         )
 
 

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from mpeg7engine.extract.footage import Frame
-from mpeg7engine.extract.motion.grid import Image, shrink, square
+from mpeg7engine.extract.motion.grid import Image, patches_of, shrink, square
 
 _SAMPLES = 12  # frames compared
 _BLACK = 20  # grey levels that a bar never passes
@@ -48,9 +48,10 @@ def scene_cells(frames: Sequence[Frame]) -> Image:
     height, width = fixed.shape
     top, bottom = int(height * _HEAD), height - int(height * _FOOT)
     if fixed[top:bottom].mean() >= _FIXED * (np.abs(slopes[..., top:bottom, :]) > _EDGE).any(axis=1).mean():
-        return np.ones_like(fixed)
+        return np.ones((height, width), bool)
     marks = cv2.morphologyEx(fixed.view(np.uint8), cv2.MORPH_CLOSE, square(5))
-    count, patches = cv2.connectedComponents(cv2.dilate(marks, square(3)))
+    patches, boxes = patches_of(cv2.dilate(marks, square(3)))
+    count = len(boxes)
     inner = patches[top:bottom, int(width * _HEAD) : width - int(width * _HEAD)]
     scene = 4 * np.bincount(inner.ravel(), minlength=count) > np.bincount(patches.ravel())
     for way in fixed_ways:  # lettering has edges both ways; a horizon under a pan has them one way

@@ -1,4 +1,4 @@
-"""Follows an object by its looks while it rests: before it starts, during a stop, and after it has stopped."""
+"""Follows a resting object by its looks: before it starts, during a stop, and after it has stopped."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

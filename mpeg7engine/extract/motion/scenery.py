@@ -14,14 +14,16 @@ _SPAN = 15.0  # seconds either side from which they are taken
 _SLIP = 0.35  # cells that edges may shift between two frames of one view
 _SHIMMER = 1.5  # grey levels that they may change besides
 _IN_PLACE = 0.35  # share of edges that must do so; objects hide the rest
-_GRAIN = 11.0  # grey levels of difference that are never an object
-_FLUTTER = 3.0  # times a pixel's usual difference, added to that: noise, leaves, water
+_GRAIN = 12.0  # grey levels of difference that are never an object
+_FLUTTER = 3.3  # times a pixel's usual difference, added to that: noise, leaves, water
 _EDGE_SLIP = 0.1  # share of the scene's local contrast, added too: codecs and tripods tremble
 _UNMOVED, _MOVED = 0.7, 2.0  # what a difference counts for where motion found no object, and where it did
+_LOUDEST = 2.3  # tolerances; the most that one pixel tells its neighbours
 _SOFTENING = 1.0  # pixels over which neighbours vote
 _DIFFERS = 0.5  # share of a moving patch that differs from a scene that is truly empty
 _CLOSING = 5  # pixels; gaps in an object that look like the scene behind it
-_GHOST = 1.5  # an outline this much sharper in the scene than in the frame is of something that left
+_PATCH = 0.0013  # share of the picture; a smaller patch is too small to tell as a shadow or a ghost
+_GHOST = 1.25  # an outline this much sharper in the scene than in the frame is of something that left
 _SHADE = (0.25, 0.95)  # share of the light that is left in a shadow
 _SHADE_TINT = 7.0  # grey levels by which a shadow may change hue
 _SHADE_RELIEF = 0.12  # share by which the light may vary among neighbouring pixels of a shadow
@@ -71,13 +73,13 @@ def differing(picture: Image, scenery: Scenery, chance: Image) -> Image:
     scene = _exposed_like(picture, scenery.picture)
     brighter = max(cv2.mean(scene)[1] / (cv2.mean(scenery.picture)[1] + 1), 1)
     trust = cv2.resize(_UNMOVED + (_MOVED - _UNMOVED) * chance, size_of(picture))
-    excess = np.minimum(_distance(picture, scene) * trust / (brighter * scenery.tolerance), 2.5)
-    mask = (cv2.GaussianBlur(excess, (0, 0), _SOFTENING) > 1.1).view(np.uint8)
+    excess = np.minimum(_distance(picture, scene) * trust / (brighter * scenery.tolerance), _LOUDEST)
+    mask = (cv2.GaussianBlur(excess, (0, 0), _SOFTENING) > 1).view(np.uint8)
     mask |= _never_left((trust > (_UNMOVED + _MOVED) / 2).view(np.uint8), mask)
     patches, boxes = patches_of(mask)
     for patch in range(1, len(boxes)):
         left, top, width, height, area = boxes[patch]
-        if area >= 60:
+        if area >= _PATCH * mask.size:
             box = np.s_[top : top + height, left : left + width]
             inside = patches[box] == patch
             solid = (inside & ~_shaded(picture[box], scene[box])).view(np.uint8)
@@ -138,14 +140,14 @@ def _median(samples: Sequence[Image], votes: Sequence[Image]) -> Image:
 
 
 def _without_ghosts(scene: Image, samples: Sequence[Image]) -> Image:
-    """Something that rests for most of the time wins the vote. Where it has left, its outline gives it away."""
+    """What rests for most of the time wins the vote. Where it has left, its outline gives it away."""
     for sample in (samples[0], samples[-1], samples[len(samples) // 4], samples[-1 - len(samples) // 4]):
         apart = cv2.blur(_distance(sample, scene), (3, 3))
         mask = _filled((apart > 1.5 * _GRAIN + 2 * middle(apart)).view(np.uint8))
         patches, boxes = patches_of(mask)
         rim = mask > cv2.erode(mask, square(5))
         sharp = [np.bincount(patches[rim], _steps(image)[rim], len(boxes)) for image in (scene, sample)]
-        ghosts = (sharp[0] > _GHOST * sharp[1]) & (boxes[:, cv2.CC_STAT_AREA] >= 60)
+        ghosts = (sharp[0] > _GHOST * sharp[1]) & (boxes[:, cv2.CC_STAT_AREA] >= _PATCH * mask.size)
         cv2.copyTo(sample, cv2.dilate(ghosts[patches].view(np.uint8), square(7)), scene)
     return scene
 

@@ -108,11 +108,15 @@ def _stands_still(glimpses: Sequence[Glimpse], pictures: Sequence[Image]) -> boo
 
 
 def _cropped(frame: Frame, rows: slice, columns: slice) -> Frame:
-    picture, vectors = frame.picture[rows, columns], frame.vectors
-    if vectors is not None and picture.shape != frame.picture.shape:
-        vectors = cv2.resize(vectors, size_of(frame.picture), interpolation=cv2.INTER_NEAREST)[rows, columns]
-        vectors = vectors[1::3, 1::3] * np.divide(size_of(frame.picture), size_of(picture), dtype=np.float32)
-    return replace(frame, picture=picture, vectors=vectors)
+    picture, size = frame.picture[rows, columns], size_of(frame.picture)
+    if frame.vectors is None or picture.shape == frame.picture.shape:
+        return replace(frame, picture=picture)
+    vectors: Image = cv2.resize(frame.vectors, size, interpolation=cv2.INTER_NEAREST)[rows, columns][
+        1::3, 1::3
+    ]
+    return replace(
+        frame, picture=picture, vectors=vectors * np.divide(size, size_of(picture), dtype=np.float32)
+    )
 
 
 def _mover(number: int, track: Track, footage: Footage) -> Mover:

@@ -103,8 +103,8 @@ class Tracker:
             box, shape = _expected(followed, 0, 0, patches.shape)
             overlaps = np.bincount(patches[box][shape > 0])
             met = [
-                int(patch)
-                for patch in np.flatnonzero(overlaps)
+                patch
+                for patch in np.flatnonzero(overlaps).tolist()
                 if patch in boxes and overlaps[patch] >= _OVERLAP * min(boxes[patch][4], followed.shape.area)
             ]
             if met:

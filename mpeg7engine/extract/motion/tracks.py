@@ -52,7 +52,7 @@ def largest_parts(track: Track) -> Track:
 
 def centre_of(mask: Image) -> Image:
     moments = cv2.moments(mask, True)
-    return np.array([moments["m10"], moments["m01"]]) / moments["m00"]
+    return np.array([moments["m10"] / moments["m00"], moments["m01"] / moments["m00"]])
 
 
 def carried(point: Image, views: Image, source: int, target: int) -> Image:
