@@ -19,6 +19,8 @@ BACKLOG = 64  # events that wait while a video is stored; past it workers wait, 
 
 _PROGRAM = "from mpeg7engine.extract.tasks import serve; serve()"
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+# glibc keeps small freed blocks aside, between frame buffers, which then cannot be joined and used again.
+_FLAT_MEMORY = {"GLIBC_TUNABLES": "glibc.malloc.tcache_count=0:glibc.malloc.mxfast=0"}
 
 
 class Crew(Protocol):
@@ -40,7 +42,7 @@ class Worker:
             [sys.executable, "-P", "-c", _PROGRAM],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | _ONE_THREAD | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            env=os.environ | _ONE_THREAD | _FLAT_MEMORY | {"PYTHONPATH": os.pathsep.join(sys.path)},
             start_new_session=True,  # Ctrl-C reaches only the parent, which ends its workers
         )
         self._stopped = threading.Event()

@@ -11,7 +11,7 @@ from mpeg7engine.errors import Mpeg7Error
 from mpeg7engine.library.folder import PathLike, full_path
 from mpeg7engine.store.catalogue import Stamp
 
-Status = Literal["indexed", "unchanged", "moved", "copy", "replaced", "ignored", "failed"]
+Status = Literal["indexed", "unchanged", "moved", "copy", "replaced", "ignored", "unpaired", "failed"]
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from mpeg7engine.store.catalogue import StoredShot, StoredVideo
 from mpeg7engine.store.database import Database
 from mpeg7engine.table import Ragged, Table
 
-LAYOUT = f"1.{MEASURES_VERSION}.{getattr(features, 'VERSION', 0)}"  # raise the first with any change to the columns here
+LAYOUT = f"1.{MEASURES_VERSION}.{features.VERSION}"  # raise the first with any change to the columns here
 BATCH = 4096  # shots and objects converted at a time: enough for NumPy, little for memory
 MOST_DEAD = 0.5  # share of removed videos past which the columns are written afresh
 

@@ -45,7 +45,6 @@ def opened(path: Path) -> Iterator[InputContainer]:
                 format="mjpeg" if path.suffix.lower() in JPEG_STREAM_SUFFIXES else None,
                 container_options=_OPTIONS,
                 options={"max_pixels": str(MAX_PIXELS)},
-                metadata_errors="replace",
                 buffer_size=_READ_BYTES,
             )
         except (av.FFmpegError, OSError) as error:

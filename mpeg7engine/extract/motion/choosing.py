@@ -67,7 +67,7 @@ def _is_object(track: Track, views: Image, picture: tuple[int, int], seconds: fl
 
 
 def _is_text(track: Track, picture: tuple[int, int], by_camera: bool) -> bool:
-    """A low strip near the top or foot that keeps its place while the view moves, or scrolls along the foot."""
+    """A low strip near the top or foot that stays while the view moves, or scrolls along the foot."""
     width, height = picture
     centres = np.array([sighting.centre for sighting in track])
     on_rim = abs(middle(centres[:, 1]) / height - 0.5) > 0.5 - _RIM
