@@ -12,6 +12,7 @@ from mpeg7engine.errors import Mpeg7Error, UsageError
 
 # Command: "module:function", or "module:Typer" for a group. Only the module that is called for is loaded.
 COMMANDS = {
+    "demo": "demo:demo",
     "index": "index:index",
     "list": "listing:list_things",
     "show": "listing:show",
@@ -27,6 +28,9 @@ COMMANDS = {
     "import": "interchange:import_documents",
     "export": "interchange:export",
     "validate": "interchange:validate",
+    "embed": "embed:embed",
+    "serve": "serve:serve",
+    "token": "tokens:app",
     "masks": "upkeep:masks",
     "remove": "upkeep:remove",
     "check": "upkeep:check",

@@ -93,11 +93,13 @@ def frames(scene: Scene) -> Iterator[Picture]:
 
 
 def write_film(path: Path) -> None:
-    """As an ordinary H.264 file."""
-    with path.open("wb") as file, av.open(file, "w", format="mp4") as container:
+    """As an ordinary H.264 file, which appears only once it is whole."""
+    draft = path.with_name(f".{path.name}")
+    with draft.open("wb") as file, av.open(file, "w", format="mp4") as container:
         stream = container.add_stream("libx264", rate=RATE, options={"preset": "veryfast", "crf": "20"})
         stream.width, stream.height = WIDTH, HEIGHT
         for scene in SCENES:
             for picture in frames(scene):
                 container.mux(stream.encode(av.VideoFrame.from_ndarray(picture, format="rgb24")))
         container.mux(stream.encode())
+    draft.replace(path)
