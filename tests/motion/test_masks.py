@@ -27,7 +27,7 @@ def centres(data):
     return [np.nonzero(mask)[1].mean() if mask.any() else None for mask in unpack_masks(data, 120, 60)]
 
 
-@given(st.integers(0, 100), st.integers(0, 100), st.integers(1, 6))
+@given(st.integers(1, 99), st.integers(1, 99), st.integers(1, 6))  # at an edge it would go on beyond it
 def test_a_shape_slides_between_analysed_frames(start, end, frames):
     found = centres(packed({0: start, frames: end}, Mover(7, 0, frames)))
     assert found == pytest.approx(np.linspace(start, end, frames + 1) + 9.5, abs=1)

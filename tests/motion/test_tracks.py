@@ -37,6 +37,12 @@ def test_an_object_is_one_track(name, preset):
     assert max(found.slips) <= 1  # analysed frames
 
 
+@pytest.mark.parametrize("seed", [6, 9, 10])
+def test_a_faint_animal_is_there_from_the_first_frame(seed):
+    found = scored(replace(WITH_OBJECTS["an animal rests, then leaves"], seed=seed), "fast")
+    assert (found.tracks, found.slips) == ([1], [0, 0])
+
+
 @pytest.mark.parametrize(
     ("name", "preset"),
     [(name, "fast") for name in WITHOUT_OBJECTS]

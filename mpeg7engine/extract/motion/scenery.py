@@ -24,6 +24,7 @@ _DIFFERS = 0.5  # share of a moving patch that differs from a scene that is trul
 _CLOSING = 5  # pixels; gaps in an object that look like the scene behind it
 _PATCH = 0.0013  # share of the picture; a smaller patch is too small to tell as a shadow or a ghost
 _GHOST = 1.25  # an outline this much sharper in the scene than in the frame is of something that left
+_RESTED = 0.6  # share of the tolerance that is left where something is known to have rested
 _SHADE = (0.25, 0.95)  # share of the light that is left in a shadow
 _SHADE_TINT = 7.0  # grey levels by which a shadow may change hue
 _SHADE_RELIEF = 0.12  # share by which the light may vary among neighbouring pixels of a shadow
@@ -62,10 +63,12 @@ def empty_scene(frames: Sequence[Frame], now: int, covered: dict[int, Image]) ->
     ]
     voted = _median(samples, [cv2.merge([vote] * 3) for vote in votes])
     usual = _median([_distance(sample, voted) for sample in samples], votes)
-    picture = _without_ghosts(voted, samples)
+    picture = _without_ghosts(voted.copy(), samples)
     usual = cv2.blur(np.minimum(usual, 4 * middle(usual) + 6).astype(np.float32), (5, 5))
     contrast = cv2.morphologyEx(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), cv2.MORPH_GRADIENT, square(3))
-    return Scenery(picture, _GRAIN + _FLUTTER * usual + _EDGE_SLIP * contrast.astype(np.float32))
+    tolerance = _GRAIN + _FLUTTER * usual + _EDGE_SLIP * contrast.astype(np.float32)
+    tolerance[cv2.blur(_distance(picture, voted), (3, 3)) > tolerance * _RESTED] *= _RESTED
+    return Scenery(picture, tolerance)
 
 
 def differing(picture: Image, scenery: Scenery, chance: Image) -> Image:
@@ -143,7 +146,7 @@ def _without_ghosts(scene: Image, samples: Sequence[Image]) -> Image:
     """What rests for most of the time wins the vote. Where it has left, its outline gives it away."""
     for sample in (samples[0], samples[-1], samples[len(samples) // 4], samples[-1 - len(samples) // 4]):
         apart = cv2.blur(_distance(sample, scene), (3, 3))
-        mask = _filled((apart > 1.5 * _GRAIN + 2 * middle(apart)).view(np.uint8))
+        mask = _filled((apart > _GRAIN + 2 * middle(apart)).view(np.uint8))
         patches, boxes = patches_of(mask)
         rim = mask > cv2.erode(mask, square(5))
         sharp = [np.bincount(patches[rim], _steps(image)[rim], len(boxes)) for image in (scene, sample)]
