@@ -74,7 +74,7 @@ def encode(path: Path, pictures: Iterable[np.ndarray], rate: int = RATE, **optio
         stream.thread_type = "FRAME"
         for number, picture in enumerate(pictures):
             if not number:
-                stream.height, stream.width = picture.shape[:2]
+                stream.codec_context.height, stream.codec_context.width = picture.shape[:2]
             frame = av.VideoFrame.from_ndarray(picture)
             frame.pts, frame.time_base = number, Fraction(1, rate)
             container.mux(stream.encode(frame))

@@ -48,7 +48,7 @@ def _film(scene: Scene, path: Path) -> Masks:
     truth = []
     with av.open(path, "w") as container:
         stream = container.add_stream("libx264", RATE, options={"preset": "veryfast", "threads": "1"})
-        stream.width, stream.height = SIZE
+        stream.codec_context.width, stream.codec_context.height = SIZE
         for index in range(round(scene.seconds * RATE)):
             picture, labels = scene.render(index / RATE, *SIZE)
             container.mux(stream.encode(av.VideoFrame.from_ndarray(picture, format="rgb24")))

@@ -25,7 +25,7 @@ Rows = NDArray[np.intp]
 
 def runs(firsts: NDArray[Any], counts: NDArray[Any]) -> Rows:
     """`count` consecutive rows from each `first`, one run after another."""
-    return np.repeat(firsts - (counts.cumsum() - counts), counts) + np.arange(counts.sum())
+    return np.asarray(np.repeat(firsts - (counts.cumsum() - counts), counts) + np.arange(counts.sum()))
 
 
 @dataclass(frozen=True)

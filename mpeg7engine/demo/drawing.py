@@ -28,13 +28,16 @@ def landscape(scenery: Scenery, width: int, height: int) -> Picture:
     def noise(across: int, down: int) -> NDArray[np.float32]:
         """Smooth, with bumps of about this many pixels."""
         coarse = random.standard_normal((height // down + 2, width // across + 2), np.float32)
-        return np.asarray(cv2.resize(coarse, (width, height), interpolation=cv2.INTER_CUBIC))[..., None]
+        smooth = cv2.resize(coarse, (width, height), interpolation=cv2.INTER_CUBIC)
+        return np.asarray(smooth, np.float32)[..., None]
 
     y = np.linspace(0, 1, height, dtype=np.float32)[:, None, None]
     clouds = np.clip(0.25 * noise(90, 30) + 0.1 * noise(24, 10) + 0.05 * noise(8, 5) + 0.3 * y, 0, 0.8)
-    sky = np.float32(scenery.sky) * (1 - clouds) + 250 * clouds + 2 * noise(4, 4)
-    hills = np.float32(scenery.hills) * (1 + 0.1 * noise(14, 9) + 0.1 * noise(4, 4))
-    ground = np.float32(scenery.ground) * (1 + 0.07 * noise(50, 14) + 0.09 * noise(9, 6) + 0.08 * noise(3, 5))
+    sky = np.array(scenery.sky, np.float32) * (1 - clouds) + 250 * clouds + 2 * noise(4, 4)
+    hills = np.array(scenery.hills, np.float32) * (1 + 0.1 * noise(14, 9) + 0.1 * noise(4, 4))
+    ground = np.array(scenery.ground, np.float32) * (
+        1 + 0.07 * noise(50, 14) + 0.09 * noise(9, 6) + 0.08 * noise(3, 5)
+    )
     ridge = scenery.horizon - 0.1 + 0.035 * noise(110, height)[:1] + 0.006 * noise(10, height)[:1]
     whole = np.where(y > scenery.horizon, ground, np.where(y > ridge, hills, sky))
     picture: Picture = np.clip(whole, 0, 255).astype(np.uint8)
@@ -52,10 +55,10 @@ class _Canvas:
         self._pixels = np.zeros((height * SHARPNESS, width * SHARPNESS, 4), np.uint8)
 
     def polygon(self, color: Color, *points: tuple[float, float]) -> None:
-        cv2.fillPoly(self._pixels, [np.int32(np.array(points) * SHARPNESS)], (*color, 255))
+        cv2.fillPoly(self._pixels, [(np.array(points) * SHARPNESS).astype(np.int32)], (*color, 255))
 
     def stroke(self, color: Color, width: float, *points: tuple[float, float]) -> None:
-        line = np.int32(np.array(points) * SHARPNESS)
+        line = (np.array(points) * SHARPNESS).astype(np.int32)
         cv2.polylines(self._pixels, [line], False, (*color, 255), round(width * SHARPNESS))
 
     def oval(self, color: Color, x: float, y: float, across: float, down: float) -> None:

@@ -97,7 +97,7 @@ def write_film(path: Path) -> None:
     draft = path.with_name(f".{path.name}")
     with draft.open("wb") as file, av.open(file, "w", format="mp4") as container:
         stream = container.add_stream("libx264", rate=RATE, options={"preset": "veryfast", "crf": "20"})
-        stream.width, stream.height = WIDTH, HEIGHT
+        stream.codec_context.width, stream.codec_context.height = WIDTH, HEIGHT
         for scene in SCENES:
             for picture in frames(scene):
                 container.mux(stream.encode(av.VideoFrame.from_ndarray(picture, format="rgb24")))

@@ -64,8 +64,8 @@ class Catalogue(Vocabulary):
             rows, described = self._object_rows(table, [name]), catalogue.video_object(self._db, name)
             if described is None or rows[0] < 0:
                 raise self._unknown("object", name)
-            pictures = self.object_pictures(name)
-            return Details(self._object_records(table, rows)[0], described, (), pictures and pictures.number)
+            number = pictures.number if (pictures := self.object_pictures(name)) else None
+            return Details(self._object_records(table, rows)[0], described, (), number)
         if name.startswith("s"):
             rows, shot = self._rows(table, "shots", [name]), catalogue.shot(self._db, name)
             if shot is None or rows[0] < 0:

@@ -25,7 +25,7 @@ class Spool:
     """Shots that wait for the rest of their video, outside memory and in any order of arrival."""
 
     def __init__(self, library: Path) -> None:
-        self._file = SpooledTemporaryFile(SPOOL_MEMORY, dir=library)  # noqa: SIM115 - see `close`
+        self._file = SpooledTemporaryFile(SPOOL_MEMORY, dir=str(library))  # noqa: SIM115 - see `close`
         self._places: list[tuple[float, int, int]] = []
         self.count = self.objects = 0
         self.end = Fraction(0)

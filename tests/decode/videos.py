@@ -72,7 +72,7 @@ def write(path, pictures, codec="libx264", *, rate=25, times=None, options=None,
         for number, picture in enumerate(pictures):
             frame = av.VideoFrame.from_ndarray(picture) if isinstance(picture, np.ndarray) else picture
             if not number:
-                stream.width, stream.height = frame.width, frame.height
+                stream.codec_context.width, stream.codec_context.height = frame.width, frame.height
                 if prepare:
                     prepare(stream)
             frame.pts, frame.time_base = times[number] if times else number, 1 / Fraction(rate)

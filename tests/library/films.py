@@ -11,7 +11,7 @@ def film(path, seed=0, shots=1, seconds=1.2):
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("wb") as file, av.open(file, "w", format="mp4") as container:
         stream = container.add_stream("libx264", rate=25, options={"preset": "ultrafast", "g": "25"})
-        stream.width, stream.height = 192, 108
+        stream.codec_context.width, stream.codec_context.height = 192, 108
         box = np.clip(random.normal((200, 30, 30), 14, (24, 44, 3)), 0, 255)
         for number in range(shots):
             tint = ((60, 130, 60), (110, 150, 220))[number % 2]

@@ -137,3 +137,12 @@ def test_list_and_show_have_the_documented_keys(original, mpeg7):
         assert first["id"] in mpeg7("show", first["id"].upper(), "--library", original / "library").out
     shown = json.loads(mpeg7("show", first["id"], "--json", "--library", original / "library").out)
     assert shown[0]["words"] == first["words"] and "dominant_color" in shown[0]["descriptors"]
+
+
+def test_tags_in_an_old_encoding_do_no_harm(library, tmp_path):
+    path = film(tmp_path / "old.mp4")
+    assert b"Lavf" in path.read_bytes()
+    path.write_bytes(
+        path.read_bytes().replace(b"Lavf", b"\xe9t\xe9 ").replace(b"VideoHandler", b"Vid\xe9oHandler")
+    )
+    assert [each.status for each in library.index([path])] == ["indexed"]

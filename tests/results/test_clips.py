@@ -52,7 +52,7 @@ def test_a_clip_has_the_spans_pictures_with_their_sound(tmp_path, name, sound, l
     assert red == pytest.approx([0.5, 0.6, 0.7, 0.8, 0.9], abs=0.03)
     with av.open(tmp_path / "clip.mp4") as clip:
         assert [each.codec_context.name for each in clip.streams] == ["h264", "aac"]
-        assert clip.streams.video[0].pix_fmt == "yuv420p"
+        assert clip.streams.video[0].codec_context.pix_fmt == "yuv420p"
         assert clip.duration / av.time_base == pytest.approx(1.5, abs=0.03)
         heard = np.hstack([frame.to_ndarray()[0] for frame in clip.decode(audio=0)])
     assert np.flatnonzero(np.abs(heard) > 0.15)[[0, -1]] / 48_000 == pytest.approx([0.5, 1], abs=0.03)
@@ -61,7 +61,9 @@ def test_a_clip_has_the_spans_pictures_with_their_sound(tmp_path, name, sound, l
 def test_a_preview_is_small_silent_footage_stays_silent_and_the_index_comes_first(tmp_path):
     cut_clip(film(tmp_path / "a.mp4", sound=None), 0, 1, tmp_path / "clip.mp4", max_side=48)
     with av.open(tmp_path / "clip.mp4") as clip:
-        assert [(each.width, each.height, each.frames) for each in clip.streams] == [(48, 32, 10)]
+        assert [
+            (each.codec_context.width, each.codec_context.height, each.frames) for each in clip.streams
+        ] == [(48, 32, 10)]
     data = (tmp_path / "clip.mp4").read_bytes()
     assert data.index(b"moov") < data.index(b"mdat")
 

@@ -48,7 +48,7 @@ def _from_entry(path: Path, timeline: Timeline, entry: int, how: Decoding, damag
     latest = int(numbers[entry]) - 1 if entry else -1
     with closing(_packets_from(path, timeline, entry)) as source:
         head = next(source, None)
-        if head is None:
+        if head is None or head.stream is None:
             return
         decoder = head.stream.codec_context
         decoder.thread_count = 1  # workers are processes, and frame threads make vectors vary between runs

@@ -12,7 +12,7 @@ from mpeg7engine.errors import MediaError
 from mpeg7engine.extract.decode import tags
 from mpeg7engine.extract.decode.container import JPEG_STREAM_SUFFIXES, UnknownFormatError, main_stream, opened
 from mpeg7engine.extract.decode.frames import Decoding, decoded
-from mpeg7engine.extract.decode.timeline import Timeline, read_timeline
+from mpeg7engine.extract.decode.timeline import Timeline, exact, read_timeline
 from mpeg7engine.extract.decode.view import View, view_of
 from mpeg7engine.ids import video_id
 from mpeg7engine.model import Video
@@ -96,7 +96,7 @@ def open_reel(path: Path) -> Reel | None:
             return Reel(
                 path=path,
                 timeline=timeline,
-                view=view_of(frame, pixel_shape),
+                view=view_of(frame, exact(pixel_shape)),
                 codec=codec,
                 skippable=not timeline.counted and (codec == "mpeg2video" or not frame.interlaced_frame),
                 first=number,

@@ -69,7 +69,7 @@ def read_timeline(container: InputContainer, stream: VideoStream) -> Timeline:
     if not len(table) or table[:, 6].all():
         raise MediaError("its video has no frames")
     pts, dts, durations, sizes, positions, keys, hidden = table.T
-    base = Fraction(stream.time_base or 1 / _USUAL_RATE)
+    base = exact(stream.time_base) or 1 / _USUAL_RATE
     finer = ceil(base * 1000)  # so that frames with one timestamp can be set a millisecond apart
     tick = base / finer
     stamps = np.where(dts != _UNKNOWN, dts, pts)
@@ -116,13 +116,13 @@ def read_timeline(container: InputContainer, stream: VideoStream) -> Timeline:
 def _stated_rate(stream: VideoStream) -> Fraction:
     for rate in (stream.guessed_rate, stream.average_rate):
         if rate and rate <= _HIGHEST_RATE:
-            return Fraction(rate)
+            return exact(rate)
     return _USUAL_RATE
 
 
 def _checked_rate(stream: VideoStream, measured: Fraction) -> Fraction:
     """The stated rate, unless the frames contradict it: it may count fields, or ticks."""
-    stated = [Fraction(each) for each in (stream.guessed_rate, stream.average_rate) if each]
+    stated = [exact(each) for each in (stream.guessed_rate, stream.average_rate) if each]
     agreeing = (each for each in stated if abs(each / measured - 1) < _RATE_TOLERANCE)
     return next(agreeing, Fraction(round(measured)) if measured > 5 else measured.limit_denominator(1001))
 
@@ -148,7 +148,7 @@ def _scan(container: InputContainer, stream: VideoStream) -> tuple[Integers, Fra
             )
         elif pts is not None:
             last[packet.stream_index] = pts + (packet.duration or 0)
-    ends = [stamp * Fraction(container.streams[each].time_base or 0) for each, stamp in last.items()]
+    ends = [stamp * exact(container.streams[each].time_base) for each, stamp in last.items()]
     return np.array(rows, np.int64).reshape(-1, 7), max(ends, default=Fraction(0))
 
 
@@ -204,17 +204,22 @@ def _lacks_order(container: InputContainer, stream: VideoStream, pts: Integers, 
     return bool(packed or (np.diff(known) >= 0).all())
 
 
+def exact(ratio: av.AVRational | Fraction | None) -> Fraction:
+    """Zero where the file states none."""
+    return Fraction(ratio.numerator, ratio.denominator) if ratio else Fraction(0)
+
+
 def _has(container: InputContainer, flag: Flags) -> bool:
-    return bool(container.format.flags & flag.value)  # type: ignore[operator]
+    return bool(container.format.flags & flag.value)
 
 
 def _stated_end(
     container: InputContainer, stream: VideoStream, count: int, end: Fraction, others_end: Fraction
 ) -> Fraction | None:
     if container.format.name == "avi":
-        stated = stream.frames * Fraction(stream.time_base or 0)
+        stated = stream.frames * exact(stream.time_base)
     elif stream.frames:
-        stated = (stream.duration or 0) * Fraction(stream.time_base or 0)
+        stated = (stream.duration or 0) * exact(stream.time_base)
         return stated if count < len(stream.index_entries) and stated > end else None
     else:
         stated = Fraction(container.duration or 0, av.time_base)
