@@ -17,7 +17,8 @@ from mpeg7engine.qlang.truth import Truth
 from mpeg7engine.table import Rows, Table
 
 PROMINENCE = 0.001  # of a score: enough to order equal memberships, too little to overturn unequal ones
-GLIMPSE = 1.0  # seconds: an object that is seen this long is half as prominent as one that stays
+GLIMPSE, SPECK = 1.0, 0.01  # seconds, and share of the picture, below which an object is easily missed
+FAINTEST = 0.25  # share of its membership that such an object keeps: a speck is purely red by chance
 SCORE_DIGITS = 9  # one rank in ten million still shows; rounding noise does not
 
 
@@ -125,7 +126,7 @@ class Evaluation:
         }
         scores = {term: self.matcher.score(term, each) for term, each in rows.items()}
         if not any(map(self.matcher.is_learned, rows)):
-            return {term: (each, scores[term] - _obscurity(self.table, each)) for term, each in rows.items()}
+            return {term: (each, _as_seen(self.table, each, scores[term])) for term, each in rows.items()}
         if all(len(plan.terms) < 2 for plan in plans):
             return {term: (each, scores[term].astype(np.float64)) for term, each in rows.items()}
         most = max(1, *map(len, rows.values()))
@@ -143,13 +144,18 @@ def ranked_answer(table: Table, rows: Rows, scores: Grades) -> Answer:
     )
 
 
-def _obscurity(table: Table, rows: Rows) -> Worths:
-    """0 for an object that fills the picture for long, `PROMINENCE` for a speck that flashes by."""
+def _as_seen(table: Table, rows: Rows, memberships: Grades) -> Worths:
+    """Less for a speck or a flash; and among equals, a little less for the smaller and briefer."""
     objects = table.objects
     seen = (objects["end"].take(rows) - objects["start"].take(rows)).astype(np.float32)
-    seen += np.float32(GLIMPSE / 100)  # so that stills, which last no time, are still ordered by size
-    prominence = np.sqrt(np.fmin(np.fmax(objects["size"].take(rows), 0), 1)) * seen / (seen + GLIMPSE)
-    return np.asarray(np.subtract(1, prominence, dtype=np.float64) * PROMINENCE)
+    seen[seen == 0] = GLIMPSE  # a still lasts no time, and can be looked at
+    size = objects["size"].take(rows)
+    plain = np.fmin(size / np.float32(SPECK), 1) * np.minimum(
+        seen / GLIMPSE, 1
+    )  # an unknown size is no speck
+    prominence = np.sqrt(np.fmin(np.fmax(size, 0), 1)) * seen / (seen + GLIMPSE)
+    obscurity = np.subtract(1, prominence, dtype=np.float64) * PROMINENCE
+    return np.asarray(memberships * (1 - (1 - FAINTEST) * (1 - plain)) - obscurity)
 
 
 def _ranks(scores: Grades) -> Rows:

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from mpeg7engine import Library
 from mpeg7engine.qlang import join
-from mpeg7engine.qlang.answer import _obscurity
+from mpeg7engine.qlang.answer import _as_seen
 from tests.qlang import brute
 
 COMMON = ["before", "after", "while", "left of", "above", "near", "appears before"]
@@ -45,7 +45,7 @@ def filled(tmp_path_factory):
 def _each_object(library, term):
     """Marks aside, a hit's score is the mean of what each of its objects would score alone."""
     table, (rows, memberships) = library._table(), library._matching(term)
-    for index, score in enumerate(memberships - _obscurity(table, rows)):
+    for index, score in enumerate(_as_seen(table, rows, memberships)):
         yield library._ranked_hits(table, rows[index : index + 1], [score])[0]
 
 

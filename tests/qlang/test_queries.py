@@ -108,6 +108,14 @@ def test_where(library):
         assert shots_of(library, f"where {condition}") == {each.id for each in shots}, condition
 
 
+def test_a_pure_speck_comes_after_a_plain_object_that_matches_less_well(library):
+    for name, size in {"speck": (0.03, 0.01), "oblong": (0.6, 0.1), "stout": (0.2, 0.1)}.items():
+        add(library, shot(thing(size=size)), name=name)
+    hits = library.query("oblong")
+    assert [hit.video for hit in hits] == ["/media/oblong", "/media/stout", "/media/speck"]
+    assert hits[1].score < 0.9
+
+
 def test_equal_memberships_go_by_prominence_then_id_whatever_the_order_of_entry(tmp_path):
     sizes = {f"{number}.mp4": (0.4, 0.2) if number == 7 else (0.2, 0.1) for number in range(12)}
     answers = []
