@@ -30,9 +30,7 @@ class PresetChoice(StrEnum):
 
 
 def index(
-    paths: Annotated[
-        list[str], typer.Argument(metavar="PATH...", help="Videos, stills, or folders of them.")
-    ],
+    paths: Annotated[list[str], typer.Argument(metavar="PATH", help="Videos, stills, or folders of them.")],
     preset: Annotated[
         PresetChoice, typer.Option(help="fast reads the codec's motion vectors; default has better masks.")
     ] = PresetChoice.default,

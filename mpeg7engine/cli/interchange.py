@@ -68,7 +68,7 @@ def export(
 
 def import_documents(
     paths: Annotated[
-        list[str], typer.Argument(metavar="PATH...", help="MPEG-7 files, or folders such as an export.")
+        list[str], typer.Argument(metavar="PATH", help="MPEG-7 files, or folders such as an export.")
     ],
     media: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Find the described videos here, and link them.")
@@ -111,7 +111,7 @@ def _largest_first(name: str) -> int:
 
 
 def validate(
-    paths: Annotated[list[str], typer.Argument(metavar="FILE...", help="MPEG-7 files, or folders of them.")],
+    paths: Annotated[list[str], typer.Argument(metavar="FILE", help="MPEG-7 files, or folders of them.")],
     schema: Annotated[
         Path | None, typer.Option(metavar="XSD", help="Check against this schema, not our profile.")
     ] = None,

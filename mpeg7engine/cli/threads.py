@@ -27,8 +27,8 @@ from mpeg7engine.rank.records import SearchRecord
 from mpeg7engine.records import plain
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="The search's name.", show_default=False)]
-Ids = Annotated[list[str], typer.Argument(metavar="ID...", show_default=False)]
-Given = Annotated[list[str] | None, typer.Argument(metavar="[ID|IMAGE]...", help="Positive examples.")]
+Ids = Annotated[list[str], typer.Argument(metavar="ID", show_default=False)]
+Given = Annotated[list[str] | None, typer.Argument(metavar="ID|IMAGE", help="Positive examples.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the search as JSON.")]
 
 app = typer.Typer(no_args_is_help=True, help="Search by examples, one thread at a time.")
