@@ -1,5 +1,6 @@
 """Large libraries, made by varying the objects found in real footage. They are kept between runs."""
 
+import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,6 +18,8 @@ from mpeg7engine.model import SPACE_DIGITS, TIME_DIGITS, Shot, Track, Trajectory
 from mpeg7engine.pictures import DescribedShot
 from mpeg7engine.store.database import FILE_NAME
 
+LARGEST = int(os.environ.get("MPEG7_BENCHMARK_OBJECTS", 1_000_000))
+SIZES = (*(size for size in (10_000, 100_000) if size < LARGEST), LARGEST)
 SHOTS_A_VIDEO = 100  # about ten minutes
 
 

@@ -11,6 +11,12 @@ from pathlib import Path
 
 WORK = Path(os.environ.get("MPEG7_BENCHMARK_WORK", Path(__file__).parent / ".work"))
 MPEG7 = Path(sys.executable).with_name("mpeg7")
+# A program of its own, since a child's peak starts at its parent's. It covers the workers too.
+_WATCHER = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 class CannotRunError(Exception):
@@ -32,8 +38,19 @@ class Figure:
             goal = f"at least {self.at_least:g}" + ("" if self.value >= self.at_least else ", missed")
         if self.at_most is not None:
             goal = f"at most {self.at_most:g}" + ("" if self.value <= self.at_most else ", missed")
-        value = f"{self.value:.3g}" if abs(self.value) < 1000 else f"{self.value:,.0f}"
+        value = _rounded(self.value)
         return f"| {self.name} | {f'{value} {self.unit}'.strip()} | {goal} | {self.beside} |"
+
+
+def by_size(name: str, values: dict[int, float], unit: str) -> Figure:
+    """The figure for the largest library, beside those for the smaller ones."""
+    *smaller, (size, value) = values.items()
+    beside = "; ".join(f"{_rounded(each)} at {objects:,}" for objects, each in smaller)
+    return Figure(f"{name}, {size:,} objects", value, unit, beside=beside)
+
+
+def _rounded(value: float) -> str:
+    return f"{value:.3g}" if abs(value) < 999.5 else f"{value:,.0f}"
 
 
 def shared(*parts: str) -> Path:
@@ -56,6 +73,12 @@ def seconds(work: Callable[[], object], repeats: int = 1) -> float:
 def command(*words: object) -> str:
     """Run a program to its end, and give what it printed."""
     return subprocess.run([str(w) for w in words], check=True, capture_output=True, text=True).stdout
+
+
+def peak_memory(*words: object) -> float:
+    """Run a program, and give the megabytes that its largest process held."""
+    peak = int(command(sys.executable, "-c", _WATCHER, *words))
+    return peak * (1 if sys.platform == "darwin" else 1024) / 1e6
 
 
 def peer(program: str) -> Path:

@@ -1,25 +1,18 @@
 """The peak memory of the largest process while `mpeg7 index` works through one long take at 1080p."""
 
-import sys
 import tempfile
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
 from benchmarks.edits import clip, encode, repeat
-from benchmarks.figures import MPEG7, WORK, Figure, command, shared
+from benchmarks.figures import MPEG7, WORK, Figure, peak_memory, shared
 
 RATE = 12  # frames a second: as many as are ever analysed, so more would only add decoding time
 LOOP_SECONDS = 10
 MOST_MEGABYTES = 500
 # Just under two minutes is the worst case: the longest take that is held whole.
 LENGTHS = {"110 seconds": 110, "3 minutes": 180, "30 minutes": 1800}
-# A program of its own, since a child's peak starts at its parent's. It covers the workers too.
-WATCHER = """
-import resource, subprocess, sys
-subprocess.run(sys.argv[1:], check=True, capture_output=True)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
-"""
 
 
 def run() -> Iterator[Figure]:
@@ -33,9 +26,7 @@ def run() -> Iterator[Figure]:
 
 def peak_megabytes(path: Path, preset: str) -> float:
     with tempfile.TemporaryDirectory() as folder:
-        words = [MPEG7, "index", path, "--preset", preset, "--library", Path(folder, "library")]
-        peak = int(command(sys.executable, "-c", WATCHER, *words))
-    return peak * (1 if sys.platform == "darwin" else 1024) / 1e6
+        return peak_memory(MPEG7, "index", path, "--preset", preset, "--library", Path(folder, "library"))
 
 
 def take(seconds: int) -> Path:

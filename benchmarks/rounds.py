@@ -1,6 +1,5 @@
 """How long a round of feedback takes, from the first paper's 6,584 objects to a million."""
 
-import os
 import statistics
 import time
 import tracemalloc
@@ -11,7 +10,7 @@ from functools import partial
 import numpy as np
 from sklearn.svm import SVC
 
-from benchmarks.archives import scratch_archive
+from benchmarks.archives import LARGEST, scratch_archive
 from benchmarks.figures import MPEG7, Figure, command, seconds
 from mpeg7engine import Library
 from mpeg7engine.rank import svm
@@ -22,7 +21,6 @@ from mpeg7engine.rank.points import UNIT
 from mpeg7engine.table import Columns
 from tests.rank.plain import plain_scores
 
-LARGEST = int(os.environ.get("MPEG7_BENCHMARK_OBJECTS", 1_000_000))
 PAGE, PAGES = 15, 3
 USERS, PAUSE = 20, 2.0  # seconds that a user spends, on average, between one answer and the next mark
 CHUNK = 20_000  # objects given to the float64 rankers at a time
