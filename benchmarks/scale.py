@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from benchmarks.archives import SIZES, scratch_archive
 from benchmarks.figures import MPEG7, Figure, by_size, command, seconds, shared
@@ -18,11 +19,11 @@ Step = tuple[str, Callable[[], object]]
 def run() -> Iterator[Figure]:
     times: dict[str, list[float]] = defaultdict(list)
     for size in SIZES:
-        with scratch_archive(size) as folder, Library(folder) as library:
+        with scratch_archive(size) as folder, Library(folder) as library, TemporaryDirectory() as out:
             for steps in (methods, commands):
                 rounds: dict[str, list[float]] = defaultdict(list)
                 for turn in range(ROUNDS):
-                    for name, work in steps(library, folder / f"{steps.__name__}{turn}"):
+                    for name, work in steps(library, Path(out, f"{steps.__name__}{turn}")):
                         rounds[name].append(seconds(work))
                 for name, each in rounds.items():
                     times[name].append(1000 * sorted(each)[ROUNDS // 2])

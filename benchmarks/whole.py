@@ -7,7 +7,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.archives import SIZES, archive, scratch_archive
-from benchmarks.figures import MPEG7, Figure, by_size, peak_memory
+from benchmarks.figures import MPEG7, WORK, Figure, by_size, peak_memory
+
+OUT = WORK / "whole"
 
 
 def run() -> Iterator[Figure]:
@@ -19,7 +21,7 @@ def run() -> Iterator[Figure]:
                 start = time.perf_counter()
                 memory[name] = peak_memory(MPEG7, *words)
                 times[name][size] = time.perf_counter() - start
-                shutil.rmtree(copy / "out", ignore_errors=True)
+                shutil.rmtree(OUT, ignore_errors=True)
     for name, each in times.items():
         yield by_size(f"{name} (at most {memory[name]:,.0f} MB)", each, "s")
 
@@ -29,7 +31,7 @@ def _commands(whole: Path, copy: Path) -> Iterator[tuple[str, list[object]]]:
     for name in ("list shots --json", "list objects --json", "query moving --json", "check"):
         yield f"`mpeg7 {name}`", [*name.split(), "--library", whole]
     for name in ("backup", "export"):
-        yield f"`mpeg7 {name}`", [name, copy / "out", "--library", whole]
+        yield f"`mpeg7 {name}`", [name, OUT, "--library", whole]
     yield "`mpeg7 ontology fit`", ["ontology", "fit", "--library", copy]
     shutil.rmtree(copy / "cache")
     yield "The first query after `cache/` is deleted", ["query", "moving", "--library", copy]
