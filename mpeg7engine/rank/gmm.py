@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from mpeg7engine.rank.blas import one_blas_thread
 from mpeg7engine.rank.examples import Examples
 from mpeg7engine.rank.facets import FACETS, Facet
 from mpeg7engine.rank.mixtures import Mixture, smallest_mixture
@@ -22,6 +23,7 @@ SIDES = {"for": 1, "against": -1}
 ABSENT = -1
 
 
+@one_blas_thread()
 def train(examples: Examples) -> Arrays:
     model: dict[str, NDArray[Any]] = {"weights": examples.facet_weights}
     for (name, facet), marks in zip(FACETS.items(), examples.marks.T, strict=True):
@@ -62,6 +64,7 @@ def score(objects: Columns, model: Arrays, rows: Rows) -> Scores:
     return in_blocks(block, rows)
 
 
+@one_blas_thread()
 def components(examples: Examples) -> NDArray[np.intp]:
     """(examples, facets): the component that holds each positive, else ABSENT."""
     found = np.full(examples.marks.shape, ABSENT)

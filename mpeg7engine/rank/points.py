@@ -10,14 +10,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from mpeg7engine.rank.blas import one_blas_thread
 from mpeg7engine.table import Rows
 
 UNIT = 6400  # the squared distance, in one block, of two unrelated objects: differences resolve to 1/80 of it
 LONGEST = 6 * UNIT  # squared length of a block; an outlier beyond it is drawn in, to keep sums exact
 TOTAL_WEIGHT = 64  # what the integer weights of all blocks add up to, about: 4 * 64 * LONGEST < 2**24
-SMALL_PRODUCT = (
-    10**6
-)  # multiplications that OpenBLAS does at full speed without threads, which would fight ours
 UNKNOWN = -1
 
 Floats = NDArray[np.float32]
@@ -102,15 +100,13 @@ def probes(points: Points, weights: NDArray[np.int64]) -> Floats:
     )
 
 
+@one_blas_thread()
 def squared_distances(origins: Floats, points: Points) -> Floats:
     """(origins, points), as weighted sums over the blocks. `origins` come from `probes`."""
-    count, width, blocks = len(points), points.values.shape[1], points.norms.shape[1]
-    group = max(1, min(count, SMALL_PRODUCT // max(1, origins.size)))
-    lifted = np.empty((count + -count % group, origins.shape[1]), np.float32)
-    lifted[:count, :width] = points.values
-    lifted[:count, width : width + blocks] = np.maximum(points.norms, 0)
-    lifted[:count, width + blocks : -1] = points.known
-    lifted[:count, -1] = 1
-    lifted[count:] = 0
-    products = lifted.reshape(-1, group, lifted.shape[1]) @ np.ascontiguousarray(origins.T)
-    return np.ascontiguousarray(products.reshape(len(lifted), len(origins))[:count].T)
+    width, blocks = points.values.shape[1], points.norms.shape[1]
+    lifted = np.empty((len(points), origins.shape[1]), np.float32)
+    lifted[:, :width] = points.values
+    lifted[:, width : width + blocks] = np.maximum(points.norms, 0)
+    lifted[:, width + blocks : -1] = points.known
+    lifted[:, -1] = 1
+    return np.ascontiguousarray((lifted @ origins.T).T)

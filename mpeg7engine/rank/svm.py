@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mpeg7engine.knowledge.votes import FACETS
+from mpeg7engine.rank.blas import one_blas_thread
 from mpeg7engine.rank.blocks import BLOCKS
 from mpeg7engine.rank.examples import Examples
 from mpeg7engine.rank.features import points_of
@@ -65,6 +66,7 @@ def cost(marks: int) -> float:
     return COST * float(min(1, FEW / marks) ** 1.5)
 
 
+@one_blas_thread()
 def train(examples: Examples, extra: Extra | None = None) -> Arrays:
     """The anchors, the coefficients of their kernels, and the guides: the positives among them."""
     points, relevant, whole = points_of(examples.columns), examples.relevant, block_weights(examples, extra)

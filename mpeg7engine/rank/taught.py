@@ -9,6 +9,7 @@ from typing import Any, Literal, get_args
 import numpy as np
 from numpy.typing import NDArray
 
+from mpeg7engine.rank.blas import one_blas_thread
 from mpeg7engine.table import Rows
 
 Method = Literal["svm", "gmm"]
@@ -44,6 +45,7 @@ class Taught:
         return self.scores(rows) > BOUNDARY
 
 
+@one_blas_thread()
 def in_blocks(score: Callable[[Rows], Scores], rows: Rows) -> Scores:
     scores = np.empty(len(rows), np.float32)
 
