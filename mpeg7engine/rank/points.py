@@ -109,4 +109,4 @@ def squared_distances(origins: Floats, points: Points) -> Floats:
     lifted[:, width : width + blocks] = np.maximum(points.norms, 0)
     lifted[:, width + blocks : -1] = points.known
     lifted[:, -1] = 1
-    return np.ascontiguousarray((lifted @ origins.T).T)
+    return origins @ lifted.T
