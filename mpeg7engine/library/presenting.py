@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from mpeg7engine.errors import MediaError, Mpeg7Error, NotFoundError
-from mpeg7engine.library.catalogue import Catalogue
+from mpeg7engine.library.browsing import Browsing
 from mpeg7engine.library.folder import PathLike, full_path
+from mpeg7engine.library.playing import Playing
 from mpeg7engine.records import Hit
 
 
-class Presenting(Catalogue):
+class Presenting(Browsing, Playing):
     def contact_sheet(self, hits: Sequence[Hit], path: PathLike) -> list[Path]:
         """Draw the hits with their objects outlined. Gives the pages: `path`, then NAME-2.png and so on."""
         from mpeg7engine.results.sheet import write_sheet
@@ -21,14 +22,21 @@ class Presenting(Catalogue):
 
         When some media cannot be read, the other clips are cut, and then one error names each cause.
         """
+        target = full_path(folder)
+        target.mkdir(parents=True, exist_ok=True)
+        clips, problems = self._cut(hits, target)
+        if problems:
+            raise Mpeg7Error("\n".join([*problems, f"Cut {len(clips)} of {len(hits)} clips into {target}."]))
+        return clips
+
+    def _cut(self, hits: Sequence[Hit], folder: Path) -> tuple[list[Path], list[str]]:
+        """The clips, and each cause for one that is missing."""
         from mpeg7engine.results.captions import clip_name
         from mpeg7engine.results.clips import cut_clip
 
-        target = full_path(folder)
-        target.mkdir(parents=True, exist_ok=True)
         clips, problems = [], []
         for rank, hit in enumerate(hits, 1):
-            clip = target / clip_name(rank, len(hits), hit)
+            clip = folder / clip_name(rank, len(hits), hit)
             try:
                 cut_clip(self._media(hit.shot), hit.start, hit.end, clip)
                 clips.append(clip)
@@ -36,10 +44,7 @@ class Presenting(Catalogue):
                 problems.append(str(error))
             except MediaError as error:
                 problems.append(f"{hit.video}: {error}.")
-        if problems:
-            summary = f"Cut {len(clips)} of {len(hits)} clips into {target}."
-            raise Mpeg7Error("\n".join([*dict.fromkeys(problems), summary]))
-        return clips
+        return clips, list(dict.fromkeys(problems))
 
     def _hits_html(self, hits: Sequence[Hit]) -> str:
         from mpeg7engine.results.notebook import hits_html

@@ -2,8 +2,10 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,24 +13,29 @@ from mpeg7engine.errors import NotFoundError, UsageError
 from mpeg7engine.knowledge import marking, voters
 from mpeg7engine.knowledge.marking import Objects
 from mpeg7engine.knowledge.votes import Example, Mark, Verdict
+from mpeg7engine.library.bundling import Bundling
 from mpeg7engine.library.folder import full_path
-from mpeg7engine.library.pages import Pages
+from mpeg7engine.library.reviewing import Reviewing
 from mpeg7engine.library.tabulate import object_columns
 from mpeg7engine.ontology.fuzzy import words_of
 from mpeg7engine.qlang.lexicon import fold
 from mpeg7engine.rank import searches
+from mpeg7engine.rank.pages import PAGE
 from mpeg7engine.rank.records import ExampleRecord, SavedRecord, SearchRecord, ThreadRecord
 from mpeg7engine.rank.searches import Search
-from mpeg7engine.records import ObjectRecord
+from mpeg7engine.records import Hit, ObjectRecord
 from mpeg7engine.results.hits import Hits
 from mpeg7engine.store import searches as stored
+
+if TYPE_CHECKING:
+    from mpeg7engine.results.cards import CardPage
 
 # An object or its ID; a picture as a `Path` or as bytes. Text is never taken for a path.
 Given = str | ObjectRecord | os.PathLike[str] | bytes
 LONGEST_NAME = 200  # characters
 
 
-class Threads(Pages):
+class Threads(Reviewing, Bundling):
     def start_search(
         self,
         name: str,
@@ -57,6 +64,9 @@ class Threads(Pages):
     def searches(self, user: str | None = None) -> list[SearchRecord]:
         return [self._search_record(each) for each in stored.searches(self._db, voters.voter(user).name)]
 
+    def search_names(self, user: str | None = None) -> list[str]:
+        return [each.name for each in stored.searches(self._db, voters.voter(user).name)]
+
     def search(self, name: str, user: str | None = None) -> SearchRecord:
         return self._search_record(self._search(name, user))
 
@@ -64,6 +74,22 @@ class Threads(Pages):
         with self._db.writing():
             self._search(name, user)
             stored.delete(self._db, *_key(name, user))
+
+    def rename_search(self, name: str, new_name: str, user: str | None = None) -> SearchRecord:
+        old, new = _key(name, user), _key(new_name, user)
+        with self._db.writing():
+            search = replace(self._search(name, user), name=_tidy(new_name))
+            if new != old and stored.search(self._db, *new):
+                raise UsageError(f"You already have a search called {search.name}.")
+            kept = {each.id: stored.thumbnail(self._db, *old, each.id) for each in search.members}
+            stored.delete(self._db, *old)
+            stored.put(self._db, *new, search, {each: picture for each, picture in kept.items() if picture})
+        return self._search_record(search)
+
+    def search_among(self, name: str, among: str, user: str | None = None) -> SearchRecord:
+        """From now on, look among the objects that this description matches."""
+        self._matching(among, user)
+        return self._change_search(name, user, lambda search: replace(search, description=among.strip()))
 
     def add_examples(
         self,
@@ -86,6 +112,22 @@ class Threads(Pages):
         return self._change_search(
             name, user, lambda search: searches.with_examples(search, examples), thumbnails
         )
+
+    def mark_example(
+        self, name: str, example: str, color: Mark, shape: Mark, texture: Mark, user: str | None = None
+    ) -> SearchRecord:
+        """Change the marks of an example, also of a picture that was brought. It keeps its place."""
+        facets = marking.facets_of("relevant", {"color": color, "shape": shape, "texture": texture})
+
+        def marked(search: Search) -> Search:
+            held = {each.id: each.example for each in search.members}
+            if example not in held:
+                raise NotFoundError(f"The search {search.name} has no example {example}.")
+            changed = searches.with_examples(search, [replace(held[example], facets=facets)])
+            places = {each: place for place, each in enumerate(held)}
+            return replace(changed, members=tuple(sorted(changed.members, key=lambda each: places[each.id])))
+
+        return self._change_search(name, user, marked)
 
     def remove_examples(self, name: str, examples: Objects, user: str | None = None) -> SearchRecord:
         ids = set(marking.object_ids(examples))
@@ -113,6 +155,33 @@ class Threads(Pages):
             rows = rows[~np.isin(rows, taught.rejected)]
             scores = taught.scores(rows)
         return self._ranked_hits(table, rows, scores, limit)
+
+    def search_cards(
+        self,
+        name: str,
+        offset: int = 0,
+        size: int = PAGE,
+        *,
+        fresh: bool = False,
+        skipped: Collection[str] = (),
+        method: str = "gmm",
+        user: str | None = None,
+    ) -> "CardPage":
+        """One page of `search_results`. `fresh` leaves out the examples themselves, and the IDs `skipped`."""
+        hits = self.search_results(name, None, method, user)
+        judged = {each.id: True for each in self._search(name, user).members if each.positive}
+        return self._card_page(hits, offset, size, 0, judged, [*judged, *skipped] if fresh else [])
+
+    def saved_hits(self, name: str, user: str | None = None) -> list[Hit]:
+        """A hit for each saved object that the library still has, in the order of saving."""
+        table = self._table()
+        rows = self._object_rows(table, self._search(name, user).saved)
+        rows = rows[rows >= 0]
+        starts, ends = (table.shots[side][table.objects["shot"][rows]].tolist() for side in ("start", "end"))
+        return [
+            Hit(each.shot, each.video, start, end, 1.0, (each,))
+            for each, start, end in zip(self._object_records(table, rows), starts, ends, strict=True)
+        ]
 
     def save_objects(self, name: str, objects: Objects, user: str | None = None) -> SearchRecord:
         """Keep finds with the search. Saving an object does not make it an example."""

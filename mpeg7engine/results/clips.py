@@ -71,9 +71,9 @@ def _video_stream(clip: OutputContainer, first: Picture) -> VideoStream:
     # Without B-frames the last packet is the last frame, so the clip ends exactly where the span does.
     stream = clip.add_stream("libx264", options={"crf": str(QUALITY), "preset": "veryfast", "bf": "0"})
     assert isinstance(stream, VideoStream)
-    stream.height, stream.width = (side + side % 2 for side in first.shape[:2])  # 4:2:0 needs even sides
-    stream.pix_fmt = "yuv420p"
     codec = stream.codec_context
+    codec.height, codec.width = (side + side % 2 for side in first.shape[:2])  # 4:2:0 needs even sides
+    codec.pix_fmt = "yuv420p"
     stream.time_base = codec.time_base = TICK
     codec.colorspace, codec.color_primaries, codec.color_trc = _BT709, _BT709, _SRGB
     codec.color_range = ColorRange.MPEG

@@ -14,6 +14,7 @@ from mpeg7engine.records import plain
 
 BATCH = 2000  # records encoded at a time: a long list starts at once, and holds little memory
 JSON = "application/json"
+KEPT = {"Cache-Control": "private, max-age=3600"}  # for pictures and media, whose IDs come from their content
 
 
 @dataclass(frozen=True, slots=True)

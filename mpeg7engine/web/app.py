@@ -13,9 +13,10 @@ from starlette.exceptions import HTTPException
 
 from mpeg7engine import Library, errors
 from mpeg7engine.knowledge.child import StoppedError
-from mpeg7engine.web import queries
+from mpeg7engine.web import catalogue, downloads, keywords, queries, searches, sparql
 from mpeg7engine.web.answers import Problem, answer, problem
-from mpeg7engine.web.gate import Gate, Keys
+from mpeg7engine.web.gate import Gate, Keys, cookie_name
+from mpeg7engine.web.queues import queues
 
 STATIC = Path(__file__).with_name("static")
 STATUSES = {
@@ -47,8 +48,8 @@ def application(library: Library, keys: Keys) -> FastAPI:
         responses={"4XX": {"model": Problem}, "5XX": {"model": Problem}},
         generate_unique_id_function=lambda route: route.name,
     )
-    app.state.library = library
-    for module in (queries,):
+    app.state.library, app.state.queues = library, queues()
+    for module in (queries, catalogue, keywords, searches, downloads, sparql):
         app.include_router(module.router)
     app.mount("/static", _Static(directory=STATIC))
     app.add_middleware(Gate, keys)
@@ -56,6 +57,12 @@ def application(library: Library, keys: Keys) -> FastAPI:
     @app.get("/", include_in_schema=False)
     async def page() -> Response:
         return FileResponse(STATIC / "index.html")
+
+    @app.post("/api/sign-out", status_code=204, tags=["library"])
+    async def sign_out(request: Request, response: Response) -> None:
+        """Make the browser forget its token."""
+        response.delete_cookie(cookie_name(request))
+        response.headers["Clear-Site-Data"] = '"cache"'
 
     @app.get("/api", include_in_schema=False)
     @app.get("/api/openapi.json", include_in_schema=False)
