@@ -7,6 +7,7 @@ are consecutive. Removing a video leaves its rows in place, marked dead: always 
     shots    number, id, video (row), start, end, continues, segmented,
              intensity (MotionActivity 1..5; 0 when unknown), moving (how many), first (object row), count
     objects  number, id, shot (row), kind (index into `model.KINDS`), start, end,
+             least_x, most_x, least_y, most_y (how far the centre of its box goes),
              then the columns of `ontology.measures.measure` and of `rank.features.feature_columns`
 """
 

@@ -12,13 +12,14 @@ from numpy.typing import NDArray
 from mpeg7engine import ids
 from mpeg7engine.model import KINDS, VideoObject
 from mpeg7engine.ontology.measures import MEASURES_VERSION, measure
+from mpeg7engine.qlang.relations import INSTANT
 from mpeg7engine.rank import features
 from mpeg7engine.store import catalogue, columns
 from mpeg7engine.store.catalogue import StoredShot, StoredVideo
 from mpeg7engine.store.database import Database
 from mpeg7engine.table import Ragged, Table
 
-LAYOUT = f"1.{MEASURES_VERSION}.{features.VERSION}"  # raise the first with any change to the columns here
+LAYOUT = f"2.{MEASURES_VERSION}.{features.VERSION}"  # raise the first with any change to the columns here
 BATCH = 4096  # shots and objects converted at a time: enough for NumPy, little for memory
 MOST_DEAD = 0.5  # share of removed videos past which the columns are written afresh
 
@@ -147,6 +148,7 @@ def _shot_arrays(
         "shots.count": counts,
         "objects.number": np.array([number for each in stored for number in each.objects], np.int64),
         "objects.shot": shot_rows.repeat(counts),
+        **{f"objects.{name}": array for name, array in _sweeps(objects, tracks, keys).items()},
         **{f"objects.{name}": array for name, array in object_columns(objects).items()},
         **_ragged_bytes("texts", texts, lengths),
         **_ragged("tracks", keys, [len(track) for track in tracks], lengths),
@@ -158,6 +160,20 @@ def _keys(each: VideoObject) -> list[tuple[float, ...]]:
         return []
     start = float(each.start)
     return [(time - start, *box) for time, box in zip(each.track.times, each.track.boxes, strict=True)]
+
+
+def _sweeps(objects: Sequence[VideoObject], tracks: Sequence[Sequence[Any]], keys: NDArray[Any]) -> Arrays:
+    """The least and the most that the centre of each box reaches. NaN unless its keys lie in its time."""
+    counts = np.array([len(track) for track in tracks], np.intp)
+    lasting = np.array([float(each.end - each.start) for each in objects]).repeat(counts)
+    shown = (keys[:, 0] >= -INSTANT) & (keys[:, 0] <= lasting + INSTANT)
+    sweeps = {}
+    for axis, edges in {"x": keys[:, 1::2], "y": keys[:, 2::2]}.items():
+        centres = np.where(shown, edges.mean(axis=1), np.nan)
+        for end, extreme in {"least": np.minimum, "most": np.maximum}.items():
+            sweeps[f"{end}_{axis}"] = column = np.full(len(objects), np.nan, np.float32)
+            column[counts > 0] = extreme.reduceat(centres, (counts.cumsum() - counts)[counts > 0])
+    return sweeps
 
 
 def _ragged(name: str, values: NDArray[Any], sizes: Sequence[int], lengths: dict[str, int]) -> Arrays:

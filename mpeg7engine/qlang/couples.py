@@ -8,11 +8,13 @@ import numpy as np
 
 from mpeg7engine.qlang.layout import Side
 from mpeg7engine.qlang.partners import Candidates, Pairing, Worths
+from mpeg7engine.qlang.relations import TOLERANCE
 from mpeg7engine.qlang.runs import CHUNK, best_of_runs, chunks, spread
 from mpeg7engine.table import Rows
 
 ROUNDS = 2  # of trying the worthiest; after them, passing over the candidates costs more than the pairs left
 ROUNDS_OVER_TIME = 6  # a pair costs far more when it is judged moment by moment
+_OVERLAP = {"before": 0.0, "after": 0.0, "meets": 2 * TOLERANCE, "met by": 2 * TOLERANCE}  # seconds: too much
 
 
 def best_couples(
@@ -67,14 +69,14 @@ def best_couples(
 
 
 def _in_time(pairing: Pairing, side: Side, candidates: tuple[Candidates, Candidates]) -> list[Rows]:
-    """For `before`, drop what outlasts every start of the other side, as a shot's main objects mostly do."""
-    names = [each.name for each in side.link.relations if each.name in ("before", "after")]
+    """Drop what outlasts every start of the side that must follow it, as a shot's main objects mostly do."""
+    names = [each.name for each in side.link.relations if each.name in _OVERLAP]
     if not names:
         return [np.arange(len(each.rows)) for each in candidates]
-    step = 1 if (names[0] == "before") == side.first else -1
+    step = 1 if (names[0] in ("before", "meets")) == side.first else -1
     early, late = candidates[::step]
     ends, starts = (
-        pairing.table.objects["end"].take(early.rows),
+        pairing.table.objects["end"].take(early.rows) - _OVERLAP[names[0]],
         pairing.table.objects["start"].take(late.rows),
     )
     first_end, last_start = np.full(early.shot_count, np.inf), np.full(early.shot_count, -np.inf)

@@ -5,19 +5,21 @@ subtree can be worth, which ignores only distinctness and links that close a cyc
 partners down then settles nearly every shot. The rest are searched by branch and bound under those worths.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
+from mpeg7engine.cores import at_once, threads_for
 from mpeg7engine.qlang.couples import best_couples
 from mpeg7engine.qlang.layout import Order, Side, search_orders
 from mpeg7engine.qlang.partners import Candidates, Pairing, Worths
 from mpeg7engine.qlang.plan import MAX_TERMS, Plan
 from mpeg7engine.qlang.relations import Flags
 from mpeg7engine.qlang.runs import CHUNK, best_of_runs, chunks, run_starts, spread, top_of_runs
-from mpeg7engine.table import Rows
+from mpeg7engine.table import Rows, Table
 
 BEAM = 64  # partial assignments a shot in the second pass: all that there are, unless the shot is crowded
 CROWD = 16  # candidates in a shot from which it pays to sort them and keep the best
@@ -65,13 +67,34 @@ def assignments(
     shots: Flags,
     forbidden: Rows,
     slack: float = 0,
-) -> Iterator[Found]:
+) -> list[Found]:
     """Terms give their rows and what each is worth, 0..1. Across shots, a shot may be found several times.
 
     In a crowded shot the result may fall short of the best by `slack` a term.
     """
-    for order in search_orders(plan):
-        yield _Search(pairing, order, terms, shots, forbidden, plan.across).best(slack * len(terms))
+    shares = _shares(pairing.table, terms)
+
+    def search(order: Order) -> Found:
+        def best(share: Sequence[tuple[Rows, Worths]]) -> Found:
+            return _Search(pairing, order, share, shots, forbidden, plan.across).best(slack * len(terms))
+
+        parts = ((each.shots, each.worths, each.objects) for each in at_once(best, shares))
+        return Found(*map(np.concatenate, zip(*parts, strict=True)))
+
+    return [search(order) for order in search_orders(plan)]
+
+
+def _shares(table: Table, terms: Sequence[tuple[Rows, Worths]]) -> list[list[tuple[Rows, Worths]]]:
+    """The candidates, divided among threads by whole videos: no hit has objects of two."""
+    most = max((rows for rows, _ in terms), key=len)
+    threads = threads_for(sum(len(rows) for rows, _ in terms))
+    videos = table.shots["video"]
+    middles = table.objects["shot"][most[np.arange(1, threads) * len(most) // threads]]
+    edges = [0, *table.shots["first"][videos.searchsorted(videos[middles])], len(table.objects["id"])]
+    return [
+        [(rows[part], worths[part]) for rows, worths in terms for part in [slice(*rows.searchsorted(span))]]
+        for span in pairwise(edges)
+    ]
 
 
 class _Search:

@@ -6,24 +6,65 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mpeg7engine.qlang import relations
-from mpeg7engine.qlang.relations import Place
+from mpeg7engine.qlang.relations import Place, Span
 from mpeg7engine.qlang.runs import chunks, run_starts, spread
 from mpeg7engine.qlang.syntax import Relation
 from mpeg7engine.table import Rows, Table
 
 Floats = NDArray[np.float64]
 
+CLOSE = 1e-5  # of the picture: a lead this small may be rounding, and is worked out in full
+
 
 def lead_over_time(table: Table, relation: Relation, a: Rows, b: Rows) -> Floats:
     """Positive where the relation holds, NaN where a track is unknown. It needs a shared moment."""
     starts, ends = table.objects["start"], table.objects["end"]
-    keys_a, keys_b = (table.tracks.ends[rows] - table.tracks.starts(rows) for rows in (a, b))
-    together = relations.temporal("while", (starts[a], ends[a]), (starts[b], ends[b]))
-    lead = np.where(together, np.nan, -1.0)
-    pairs = np.flatnonzero(together & (keys_a > 0) & (keys_b > 0))
-    for chunk in chunks((keys_a + keys_b)[pairs]):
-        lead[pairs[chunk]] = _lead(table, relation, a[pairs[chunk]], b[pairs[chunk]])
+    spans = (starts.take(a), ends.take(a)), (starts.take(b), ends.take(b))
+    lead = np.where(relations.temporal("while", *spans), _plain_lead(table, relation, a, b, *spans), -1.0)
+    pairs = np.isnan(lead).nonzero()[0]
+    keys = np.array([table.tracks.ends[rows] - table.tracks.starts(rows) for rows in (a[pairs], b[pairs])])
+    tracked = keys.all(axis=0)
+    for chunk in chunks(keys.sum(axis=0)[tracked]):
+        some = pairs[tracked][chunk]
+        lead[some] = _lead(table, relation, a[some], b[some])
     return lead
+
+
+def _plain_lead(table: Table, relation: Relation, a: Rows, b: Rows, first: Span, second: Span) -> Floats:
+    """1 or -1 where the stretches that the two centres sweep settle it, as they mostly do; else NaN."""
+    if relation.name == "inside":
+        return np.full(len(a), np.nan)
+
+    def sweep(axis: str, rows: Rows) -> tuple[Floats, Floats]:
+        return table.objects[f"least_{axis}"].take(rows), table.objects[f"most_{axis}"].take(rows)
+
+    if relation.name == "near":
+        farthest = nearest = np.zeros(len(a))
+        for axis in "xy":
+            (a_least, a_most), (b_least, b_most) = sweep(axis, a), sweep(axis, b)
+            farthest = farthest + np.maximum(a_most - b_least, b_most - a_least) ** 2
+            nearest = nearest + np.maximum(np.maximum(a_least - b_most, b_least - a_most), 0) ** 2
+        low, high = relations.NEAR**2 - farthest, relations.NEAR**2 - nearest
+    else:
+        if relation.name in ("right of", "below"):
+            a, b, first, second = b, a, second, first
+        axis = "y" if relation.name in ("above", "below") else "x"
+        (a_least, a_most), (b_least, b_most) = sweep(axis, a), sweep(axis, b)
+        # One that is seen only while the other is reaches both ends of its sweep in their shared time.
+        a_whole = (first[0] >= second[0]) & (first[1] <= second[1])
+        b_whole = (second[0] >= first[0]) & (second[1] <= first[1])
+        if relation.moments == "always":
+            low = b_least - a_most
+            high = np.minimum(
+                b_most - np.where(a_whole, a_most, a_least), np.where(b_whole, b_least, b_most) - a_least
+            )
+        else:
+            low = np.maximum(
+                b_least - np.where(a_whole, a_least, a_most), np.where(b_whole, b_most, b_least) - a_most
+            )
+            high = b_most - a_least
+        low, high = low - relations.MARGIN, high - relations.MARGIN
+    return np.where(low > CLOSE, 1.0, np.where(high < -CLOSE, -1.0, np.nan))
 
 
 def _lead(table: Table, relation: Relation, a: Rows, b: Rows) -> Floats:

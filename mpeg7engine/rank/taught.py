@@ -1,14 +1,13 @@
 """What examples have taught about one keyword, applied to the objects of a table."""
 
-import os
 from collections.abc import Callable, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
+from mpeg7engine.cores import at_once, threads_for
 from mpeg7engine.rank.blas import one_blas_thread
 from mpeg7engine.table import Rows
 
@@ -19,8 +18,6 @@ Arrays = Mapping[str, NDArray[Any]]  # a trained ranker
 
 BOUNDARY = 0.5  # a ranker scores what it accepts above this and the rest below, all strictly within 0..1
 BLOCK = 2048  # objects scored at a time, so that the working arrays stay in the processor's cache
-BLOCKS_A_THREAD = 32  # fewer are done before another thread pays for itself
-MOST_THREADS = 4  # more would wait for the interpreter's lock
 _MARGIN = 2**-20  # keeps a ranker's scores apart from those of marks
 
 
@@ -55,13 +52,8 @@ def in_blocks(score: Callable[[Rows], Scores], rows: Rows) -> Scores:
             # NumPy adds up a single column in another order than several, and so rounds it differently.
             scores[first : first + BLOCK] = score(part.repeat(2))[0] if len(part) == 1 else score(part)
 
-    firsts = range(0, len(rows), BLOCK)
-    threads = min(os.cpu_count() or 1, MOST_THREADS, len(firsts) // BLOCKS_A_THREAD)
-    if threads > 1:
-        with ThreadPoolExecutor(threads) as pool:
-            list(pool.map(fill, (firsts[each::threads] for each in range(threads))))
-    else:
-        fill(firsts)
+    firsts, threads = range(0, len(rows), BLOCK), threads_for(len(rows))
+    at_once(fill, [firsts[each::threads] for each in range(threads)])
     return scores.clip(_MARGIN, 1 - _MARGIN, out=scores)
 
 

@@ -52,7 +52,8 @@ def _each_object(library, term):
 def agree(filled, asked, beam):
     library, films, worths = filled
     expected, unjudged = asked.answer(films)
-    with patch.multiple(join, BEAM=beam, CROWD=min(beam, 16), CHUNK=10 * beam, WIDE=10 * beam):
+    small = patch.multiple(join, BEAM=beam, CROWD=min(beam, 16), CHUNK=10 * beam, WIDE=10 * beam)
+    with small, patch.object(join, "threads_for", lambda rows: 3 if rows and beam == 2 else 1):
         hits = library.query(str(asked))
     assert {hit.shot for hit in hits} == set(expected)
     assert hits.unjudged == unjudged
