@@ -81,7 +81,7 @@ def test_a_score_is_the_same_in_any_row_and_block(ranker, monkeypatch):
     model = ranker.train(judged([0, 1, 5, 6], range(12, 15)))
     whole, order = ranker.score(COLUMNS, model, ROWS), np.random.default_rng(0).permutation(ROWS)
     monkeypatch.setattr(taught, "BLOCK", 13)  # the last block has one row
-    monkeypatch.setattr(taught, "BLOCKS_A_THREAD", 2)
+    monkeypatch.setattr(taught, "threads_for", lambda rows: 2)
     shuffled = feature_columns([OBJECTS[row] for row in order])
     assert np.array_equal(ranker.score(shuffled, model, ROWS), whole[order])
 
