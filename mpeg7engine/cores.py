@@ -12,8 +12,13 @@ Share = TypeVar("Share")
 Result = TypeVar("Result")
 
 
+def cores() -> int:
+    """Those that this program may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def threads_for(rows: int) -> int:
-    return max(1, min(os.cpu_count() or 1, MOST_THREADS, rows // ROWS_A_THREAD))
+    return max(1, min(cores(), MOST_THREADS, rows // ROWS_A_THREAD))
 
 
 def at_once(work: Callable[[Share], Result], shares: Sequence[Share]) -> list[Result]:

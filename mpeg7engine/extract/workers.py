@@ -138,8 +138,3 @@ class LocalCrew:
             for event in self._workers[place].run(task):
                 if not self._closed:
                     self._events.put((key, event))
-
-
-def cores() -> int:
-    """Those that this program may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, get_args
 
+from mpeg7engine.cores import cores
 from mpeg7engine.errors import LibraryError, MediaError, Mpeg7Error, UsageError
 from mpeg7engine.library.folder import PathLike
 from mpeg7engine.library.gathering import IndexingError, MediaFile, Outcome, gather
@@ -175,7 +176,7 @@ def _crew(jobs: int | None, scheduler: str | None) -> "Crew":
         from mpeg7engine.extract.cluster import ClusterCrew
 
         return ClusterCrew(scheduler)
-    from mpeg7engine.extract.workers import LocalCrew, cores
+    from mpeg7engine.extract.workers import LocalCrew
 
     crew = LocalCrew(jobs or cores())
     crew.start(2)  # the second loads while the first opens the file; more start as there is work
