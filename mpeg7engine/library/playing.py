@@ -15,8 +15,13 @@ MOST_SHOTS = 200  # played in one go, for a hit across shots: a quarter of an ho
 
 class Playing(Catalogue):
     def playback(self, shot: str, until: float | None = None) -> Playback:
-        """A shot with its tracks; with `until`, also the shots that follow it up to that time."""
+        """A shot with its tracks; with `until`, also the shots that follow it up to that time.
+
+        An object's ID stands for its shot.
+        """
         table = self._table()
+        rows = self._object_rows(table, [shot])
+        shot = self._object_records(table, rows)[0].shot if rows[0] >= 0 else shot
         (first,), stored = self._rows(table, "shots", [shot]), catalogue.video_holding(self._db, shot)
         if first < 0 or stored is None:
             raise self._unknown("shot", shot)

@@ -1,7 +1,7 @@
 """Pages of cards to judge, and what users have said so far."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -17,6 +17,7 @@ from mpeg7engine.qlang.plan import Plan, plans_of
 from mpeg7engine.qlang.syntax import AllOf, AnyOf, Anything, Description, Name, Word
 from mpeg7engine.rank.pages import MOST_ON_PAGE, PAGE
 from mpeg7engine.results.hits import Hits
+from mpeg7engine.table import Rows
 
 if TYPE_CHECKING:
     from mpeg7engine.results.cards import CardPage, Matches, TermRecord, VotePage
@@ -46,16 +47,14 @@ class Reviewing(Pages):
         terms = _terms(plans[0], names) if len(plans) == 1 else ()
         if term is None or not 0 <= term < len(terms):
             term = next((place for place, each in enumerate(terms) if each.keyword), 0)
-        judged: dict[str, bool] = {}
-        if terms and (keyword := terms[term].keyword):
-            asker = voters.voter(user)
-            counted = self._count(fold(keyword)).tallies.items()
-            judged = {
-                each: asker in tally.votes
-                for each, tally in counted
-                if tally.heard_by(asker)[0] == "confirmed"
-            }
-        page = self._card_page(hits, offset, size, term, judged, [*judged, *skipped] if fresh else [])
+        keyword = terms[term].keyword if terms else None
+        taught = self._taught(hits._outcome.table, keyword, user, method) if keyword else None
+        counted, asker = self._tallies(fold(keyword)) if keyword else {}, voters.voter(user)
+        judged = taught.confirmed if taught else np.empty(0, np.intp)
+        page = self._card_page(
+            hits, offset, size, term, judged, lambda each: each in counted and asker in counted[each].votes,
+            skipped if fresh else None,
+        )  # fmt: skip
         return replace(page, terms=terms, notes=(*_why_none(hits), *page.notes))
 
     def cards_to_judge(
@@ -96,7 +95,7 @@ class Reviewing(Pages):
         """A keyword's judged objects, all or those of one standing, with who said what."""
         from mpeg7engine.results.cards import VotedObject, VotePage
 
-        counted, asker = self._count(self._keyword(keyword)[0]).tallies, voters.voter(user)
+        counted, asker = self._tallies(self._keyword(keyword)[0]), voters.voter(user)
         chosen = [each for each, tally in counted.items() if standing in (None, tally.standing)]
         chosen.sort(key=lambda each: next(reversed([*counted[each].votes.values()])).time, reverse=True)
         table, part = self._table(), window(offset, size, len(chosen))
@@ -112,22 +111,39 @@ class Reviewing(Pages):
         users = Counter(voter.name for tally in counted.values() for voter in tally.votes)
         return VotePage(tuple(objects), len(chosen), part.start, dict(users.most_common()))
 
+    def _tallies(self, key: str) -> Mapping[str, Tally]:
+        return self._count(key).tallies
+
     def _card_page(
-        self, hits: Hits, offset: int, size: int, term: int, judged: Mapping[str, bool], left_out: list[str]
+        self,
+        hits: Hits,
+        offset: int,
+        size: int,
+        term: int,
+        judged: Rows,
+        own: Callable[[str], bool],
+        skipped: Collection[str] | None,
     ) -> "CardPage":
-        """`judged` holds the objects that count as relevant, and whether by the user's own mark."""
+        """`judged` are the objects that count as relevant, and `own` tells those that the user marked.
+
+        Unless `skipped` is None, those objects and the judged ones are left out.
+        """
         from mpeg7engine.results.cards import CardPage
 
         kept, outcome = hits, hits._outcome
-        if left_out and term < outcome.answer.objects.shape[1]:
-            rows, answer = self._object_rows(outcome.table, left_out), outcome.answer
+        table, answer = outcome.table, outcome.answer
+        if skipped is not None and term < answer.objects.shape[1]:
+            rows = np.append(judged, self._object_rows(table, list(skipped)))
             keep = np.flatnonzero(~np.isin(answer.objects[:, term], rows[rows >= 0]))
             columns = {name: getattr(answer, name)[keep] for name in ("shots", "scores", "objects", "plans")}
             kept = Hits(replace(outcome, answer=replace(answer, **columns)))
-        part, cards = window(offset, size, kept.total), []
-        for card in self.cards(kept[part]):
-            own = judged.get(card.objects[term].id) if term < card.found else None
-            cards.append(replace(card, judged=own is not None, own=bool(own)))
+        part, ids = window(offset, size, kept.total), set(table.objects["id"][judged].tolist())
+        cards = [
+            replace(card, judged=True, own=own(card.objects[term].id))
+            if term < card.found and card.objects[term].id.encode() in ids
+            else card
+            for card in self.cards(kept[part])
+        ]
         return CardPage(tuple(cards), kept.total, part.start, hits.total - kept.total, (), term, hits.notes)
 
 

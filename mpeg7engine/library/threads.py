@@ -169,8 +169,11 @@ class Threads(Reviewing, Bundling):
     ) -> "CardPage":
         """One page of `search_results`. `fresh` leaves out the examples themselves, and the IDs `skipped`."""
         hits = self.search_results(name, None, method, user)
-        judged = {each.id: True for each in self._search(name, user).members if each.positive}
-        return self._card_page(hits, offset, size, 0, judged, [*judged, *skipped] if fresh else [])
+        positives = [each.id for each in self._search(name, user).members if each.positive]
+        rows = self._object_rows(hits._outcome.table, positives)
+        return self._card_page(
+            hits, offset, size, 0, rows[rows >= 0], lambda _: True, skipped if fresh else None
+        )
 
     def saved_hits(self, name: str, user: str | None = None) -> list[Hit]:
         """A hit for each saved object that the library still has, in the order of saving."""

@@ -1,6 +1,7 @@
 """The app on a socket, under uvicorn."""
 
 import errno
+import gc
 import ipaddress
 import socket
 import ssl
@@ -32,7 +33,7 @@ class Server:
     ) -> None:
         if key and not certificate:
             raise UsageError("--key needs --certificate.")
-        self.keys = Keys(library, owner)
+        self._library, self.keys = library, Keys(library, owner)
         config = uvicorn.Config(
             application(library, self.keys),
             log_level="warning",
@@ -66,10 +67,17 @@ class Server:
 
     def run(self) -> None:
         with suppress(KeyboardInterrupt), self._socket:
+            _warm_up(self._library)
             self._server.run([self._socket])
 
     def stop(self) -> None:
         self._server.should_exit = True
+
+
+def _warm_up(library: Library) -> None:
+    """Load now what the first query would wait for."""
+    library.query_cards("any")
+    gc.freeze()  # else each full collection stops all requests while it walks the modules
 
 
 def _listening(host: str, port: int) -> socket.socket:

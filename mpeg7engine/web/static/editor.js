@@ -36,7 +36,7 @@ export function editor(keyword) {
     },
   });
   field.value = kept.text ?? keyword?.definition ?? "";
-  const [words, total, sample, fault] = [h("div.words"), h("h3", { role: "status" }), h("div"), h("p.fault", { role: "alert" })];
+  const [words, total, sample, fault] = [h("div.words"), h("h3.total", { role: "status" }), h("div"), h("p.fault", { role: "alert" })];
   const described = () => field.value.trim() || "any";
 
   /** One count at a time: free text can keep the server busy for seconds. */
@@ -127,6 +127,7 @@ export function editor(keyword) {
     {},
     !keyword && h("label", {}, "Name", name),
     h("div", {}, h("span.label", {}, "Description"), field.element),
+    total,
     words,
     h("p.dim", {}, "One word of each row must hold. Rule out only what is plainly something else: judging does the rest."),
     fault,
@@ -139,5 +140,5 @@ export function editor(keyword) {
       keyword?.judgements > 0 && h("small.dim", {}, `Its ${number(keyword.judgements)} judgements stay.`),
     ),
   );
-  return { element: h("div.editor", {}, form, h("div.matches", {}, total, sample)), libraryChanged: count };
+  return { element: h("div.editor", {}, form, h("div.matches", {}, h("p.dim", {}, "Best matches"), sample)), libraryChanged: count };
 }

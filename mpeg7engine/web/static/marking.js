@@ -24,7 +24,10 @@ export const searchPupil = (among) => ({
   question: "Mark what you want more of.",
   async learn({ relevant, irrelevant = [], withdraw = [] }) {
     if (withdraw.length) await search.removeExamples(withdraw);
-    else if (among) await search.narrow(among);
+    else if (among) {
+      await search.narrow(among);
+      if (search.record.thread) await search.followThread(null); // a query's hits belong to no thread
+    }
     if (relevant.length + irrelevant.length) await search.addExamples({ relevant, irrelevant });
   },
   learnt: "Added to the query objects",

@@ -35,7 +35,7 @@ export class Ontology {
         h("p.dim", {}, "Objects by what users have said of them. Contested ones do not train the keyword."),
         h("div.wide", {}, votesTable(keywords)),
       ),
-      h("section.whole", {}, h("h1", {}, "Words"), h("div.descriptors", {}, descriptors.map(wordsOf))),
+      h("section", {}, h("h1", {}, "Words"), h("div.descriptors", {}, descriptors.map(wordsOf))),
     );
   }
 }

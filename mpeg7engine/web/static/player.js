@@ -69,7 +69,7 @@ class Player {
     fill(this.title, h("span.name", { title: video.path }, fileName(video.path)), h("span.dim", {}, time));
     this.overlay = h("svg.tracks", { viewBox: "0 0 1 1", preserveAspectRatio: "none" });
     this.note = h("p.note", { role: "status" });
-    const poster = h("img", { src: keyframeOf(this.shot), alt: "", onerror: () => poster.remove() });
+    const poster = h("img", { src: keyframeOf(shots[0].id), alt: "", onerror: () => poster.remove() });
     this.screen = h("div.screen", { onclick: () => this.reel?.toggle() }, poster, this.overlay);
     if (video.width && video.height) this.screen.style.setProperty("--shape", video.width / video.height);
     this.list = h("ul.objects");
@@ -80,7 +80,7 @@ class Player {
       {},
       shots.flatMap((each) => each.text).map((each) => h("p.text", {}, each)),
       h("p", {}, video.path),
-      h("p", {}, [this.shot, video.recorded && `recorded ${video.recorded.slice(0, 10)}`, shots[0].activity && `${shots[0].activity} activity`].filter(Boolean).join(" · ")),
+      h("p", {}, [shots[0].id, video.recorded && `recorded ${video.recorded.slice(0, 10)}`, shots[0].activity && `${shots[0].activity} activity`].filter(Boolean).join(" · ")),
       h("a", { href: inBrowse }, "Browse this video from here"),
     );
     const controls = pieces.length > 0 && this.#controls(playback);

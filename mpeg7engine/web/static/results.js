@@ -97,7 +97,7 @@ export class Results {
     this.#wantsFocus = false;
     this.#page = new MarkingPage(page, this.#pupil, {
       submitted: () => anew({ by, offset: null, fresh: this.#pupil.key, method: by && !byExamples ? null : here.method }),
-      undone: () => anew({ by: here.by, q: here.q, offset: here.offset, fresh: here.fresh, term: here.term }),
+      undone: () => this.body.isConnected && anew({ by: here.by, q: here.q, offset: here.offset, fresh: here.fresh, term: here.term }),
       passed: page.offset + PAGE < page.total && (() => anew({ offset: page.offset + PAGE })),
     });
     refill(this.head, this.#tools(page, here, byExamples), pager(page.offset, page.cards.length, page.total, PAGE, turn));

@@ -90,13 +90,13 @@ export class Sparql {
     }
   }
 
-  /** A shot can be played, and an object shows its picture. Nothing in the data becomes a link elsewhere. */
+  /** A shot or object can be played. Nothing in the data becomes a link elsewhere. */
   #cell({ type, value }) {
     const [prefix, base] = (type === "uri" && Object.entries(this.#prefixes).findLast(([, each]) => value.startsWith(each))) || [];
     const text = prefix ? `${prefix}:${value.slice(base.length)}` : value;
     const id = /(?:^|:)([so][0-9a-f]{16})$/.exec(value)?.[1];
-    if (id?.startsWith("s")) return h("button.link", { title: "Play", onclick: () => play(id) }, text);
-    const picture = id && h("img", { src: pictureOf(id), alt: "", loading: "lazy", onerror: () => picture.remove() });
-    return [picture, h("span", { title: prefix && value }, text)];
+    if (!id) return h("span", { title: prefix && value }, text);
+    const picture = id.startsWith("o") && h("img", { src: pictureOf(id), alt: "", loading: "lazy", onerror: () => picture.remove() });
+    return h("button.link", { title: "Play", onclick: () => play(id, [id]) }, picture, text);
   }
 }

@@ -2,6 +2,7 @@
 
 import { fill, h } from "./dom.js";
 
+const TAIL = 0.6; // seconds of the path behind an object that is not lit; whole paths would hide a busy scene
 const INKS = ["#ffd84a", "#ff6bd6", "#4fdcff", "#7dff5a", "#ff9a3c"]; // bright on any footage
 
 /** The colour of an object that is lit, by its place among those; null for any other. */
@@ -25,8 +26,9 @@ export function drawTracks(svg, objects, lit, time) {
   const drawn = seen.map(({ object, track }) => {
     const box = boxAt(track, time);
     const [left, top, right, bottom] = box;
-    const trail = [...track.boxes.filter((_, at) => track.times[at] < time), box];
     const ink = inkOf(object.id, lit);
+    const since = ink ? object.start : time - TAIL;
+    const trail = [boxAt(track, since), ...track.boxes.filter((_, at) => since < track.times[at] && track.times[at] < time), box];
     return h(
       ink ? "g.lit" : "g",
       { stroke: ink ?? "#fff", "data-object": object.id },
