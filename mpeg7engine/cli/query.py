@@ -166,6 +166,7 @@ def _answer_lines(file: Path, ask: Callable[[str], Hits], explain: bool) -> int:
                 hits = ask(line)
                 found = list(_plain_hits(hits)) if explain else plain(list(hits))
                 answer |= {"total": hits.total, "unjudged": hits.unjudged, "hits": found}
+                answer |= {"notes": list(hits.notes)} if hits.notes else {}
                 answer |= {"explanation": plain(hits.explanation)} if explain else {}
             except Mpeg7Error as error:
                 status = max(status, 2 if isinstance(error, UsageError) else 1)

@@ -26,7 +26,7 @@ from mpeg7engine.knowledge.votes import (
 from mpeg7engine.library.keywords import Keywords
 from mpeg7engine.model import VideoObject
 from mpeg7engine.qlang.lexicon import fold
-from mpeg7engine.store import catalogue, database, judgements
+from mpeg7engine.store import catalogue, database, embeddings, judgements
 
 
 @dataclass(frozen=True)
@@ -122,14 +122,10 @@ class Judging(Keywords):
         """Differs whenever the keyword's training may; (0, 0) while it has never been judged."""
         return self._db.mark(judgements.topic(fold(keyword)))
 
-    def _snapshots_without(self, model: str) -> list[Snapshot]:
-        """The judged objects that have no embedding by this model."""
-        return list(judgements.snapshots_without(self._db, model).values())
-
-    def _embed_snapshots(self, embeddings: Mapping[str, Embedding]) -> None:
+    def _embed_snapshots(self, vectors: Mapping[str, Embedding]) -> None:
         """Keep embeddings with judged objects, by ID. Other IDs are passed over."""
         with self._db.writing():
-            for object_id, embedding in embeddings.items():
+            for object_id, embedding in vectors.items():
                 judgements.embed(self._db, object_id, embedding)
 
     def _follow_reindex(self, video_id: str, formerly: Sequence[str] = ()) -> None:
@@ -151,7 +147,8 @@ class Judging(Keywords):
     def _snapshot_of(self, object_id: str) -> Snapshot | None:
         described = catalogue.video_object(self._db, object_id)
         stored = catalogue.video_holding(self._db, object_id)
-        return Snapshot(described, stored.video.id) if described and stored else None
+        embedding = embeddings.for_judgements(self._db, [object_id]).get(object_id)
+        return Snapshot(described, stored.video.id, embedding) if described and stored else None
 
     def _snapshot_taken(self, object_id: str) -> str:
         """The present ID of an object that is in the library, or that has been judged before."""

@@ -11,13 +11,13 @@ import numpy as np
 from mpeg7engine.errors import NotFoundError, UsageError
 from mpeg7engine.library.embedding import Embedding
 from mpeg7engine.library.folder import PathLike, full_path
-from mpeg7engine.library.judging import Judging
 from mpeg7engine.library.presenting import Presenting
 from mpeg7engine.library.ranking import Ranking
 from mpeg7engine.qlang.answer import Answer, Evaluation, ranked_answer
 from mpeg7engine.qlang.conditions import shots_where
 from mpeg7engine.qlang.explain import explain as explained
 from mpeg7engine.qlang.explain import reasons
+from mpeg7engine.qlang.lexicon import fold
 from mpeg7engine.qlang.matching import Grades, Matcher, Meanings
 from mpeg7engine.qlang.plan import Plan, plans_of, with_example
 from mpeg7engine.qlang.syntax import IMAGE, Description, Query
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from mpeg7engine.qlang.complete import Completion
 
 
-class Searching(Ranking, Embedding, Judging, Presenting):
+class Searching(Ranking, Embedding, Presenting):
     def query(
         self,
         text: str = "",
@@ -57,21 +57,14 @@ class Searching(Ranking, Embedding, Judging, Presenting):
         plans = plans_of(query.pattern, text, names)
         image = like if like is None or isinstance(like, bytes) else full_path(like)
         plans = plans if image is None else with_example(plans)
-        meanings = Meanings(
-            self._ranges(),
-            definition,
-            taught=lambda keyword: self._taught(table, keyword, user, method),
-            like=partial(self._example, table, image, method),
-            phrase=partial(self._text_membership, table),
-            accepted_only=accepted_only,
-        )
-        matcher = Matcher(table, meanings)
+        matcher = self._matcher(table, definition, user, method, image, accepted_only)
         evaluation = Evaluation(matcher)
         answer = evaluation.answer(plans, shots_where(table, query.where))
         outcome = replace(
             self._outcome(table, answer),
             explain=partial(explained, evaluation, str(query), plans, query.where),
             reasons=partial(_reasons, matcher, plans, answer),
+            notes=self._text_notes(matcher, names),
         )
         hits = Hits(outcome)[:limit]
         if explain:
@@ -86,8 +79,36 @@ class Searching(Ranking, Embedding, Judging, Presenting):
             text, len(text) if cursor is None else cursor, self._keyword_meanings()[0], description
         )
 
+    def _matcher(
+        self,
+        table: Table,
+        definition: Callable[[str], Description],
+        user: str | None,
+        method: str,
+        image: Path | bytes | None = None,
+        accepted_only: bool = False,
+    ) -> Matcher:
+        meanings = Meanings(
+            self._ranges(),
+            definition,
+            taught=lambda keyword: self._taught(table, keyword, user, method),
+            like=partial(self._example, table, image, method),
+            phrase=partial(self._text_membership, table),
+            accepted_only=accepted_only,
+        )
+        return Matcher(table, meanings)
+
+    def _text_notes(self, matcher: Matcher, names: list[str]) -> tuple[str, ...]:
+        wordless = [
+            f"The free text in {name} was left out, since it needs the extra `semantic` and `mpeg7 embed`. "
+            "Judgements order the objects instead."
+            for name in names
+            if fold(name) in matcher.wordless
+        ]
+        return (*wordless, *(self._unembedded_notes(matcher.table) if matcher.texts else ()))
+
     def _matching(self, description: str | Description, user: str | None = None) -> tuple[Rows, Grades]:
-        """The rows of `self._table()` that a keyword or description holds for, with marks and no training."""
+        """The rows of `self._table()` that a description holds for. Only free text needs training."""
         return self._matching_in(self._table(), description, user)
 
     def _matching_in(
@@ -95,10 +116,16 @@ class Searching(Ranking, Embedding, Judging, Presenting):
     ) -> tuple[Rows, Grades]:
         from mpeg7engine.qlang.parse import parse_description
 
+        def ranked(keyword: str, rows: Rows) -> Grades:
+            taught = self._taught(table, keyword, user, "svm")
+            return taught.ranker(rows) if taught else np.zeros(len(rows), np.float32)
+
         def marked(keyword: str) -> Taught | None:
-            marks = [self._object_rows(table, list(ids)) for ids in self._marks(keyword, user)]
+            if not any(heard := self._marks(keyword, user)):
+                return None
+            marks = [self._object_rows(table, list(ids)) for ids in heard]
             confirmed, rejected = (rows[rows >= 0] for rows in marks)
-            return Taught(confirmed, rejected, lambda rows: np.full(len(rows), 0.5, np.float32))
+            return Taught(confirmed, rejected, partial(ranked, keyword))
 
         names, definition = self._keyword_meanings()
         parsed = parse_description(description, names) if isinstance(description, str) else description

@@ -2,23 +2,28 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, reduce
+from functools import cache, partial, reduce
 
 import numpy as np
 from numpy.typing import NDArray
 
+from mpeg7engine.errors import MissingExtraError
 from mpeg7engine.ontology import fuzzy
 from mpeg7engine.ontology.fuzzy import HOLDS
 from mpeg7engine.ontology.ranges import Ranges
 from mpeg7engine.qlang.lexicon import fold
-from mpeg7engine.qlang.syntax import AllOf, AnyOf, Description, Leaf, Like, Name, Not, Phrase, Word
+from mpeg7engine.qlang.syntax import AllOf, AnyOf, Anything, Description, Leaf, Like, Name, Not, Phrase, Word
 from mpeg7engine.qlang.truth import Truth, truth_of
-from mpeg7engine.rank.taught import Taught
+from mpeg7engine.rank.taught import Taught, with_prior
+from mpeg7engine.semantic.files import NotEmbeddedError
 from mpeg7engine.table import Rows, Table
 
 Grades = NDArray[np.float32]
 
 UNTAUGHT = 0.99  # scales an untaught alternative's membership, so that a confirmed object stays ahead of it
+NEAR_MISS = 0.15  # the least membership that marks can make up for: about 5 logits short of a match
+RESCUED = 0.5
+TEXT_MARKS = 15  # marks, one page: then a keyword's ranker and its free text have an equal say in the order
 
 
 @dataclass(frozen=True)
@@ -40,12 +45,61 @@ class Matcher:
         self.table = table
         self.ranges = meanings.ranges
         self.accepted_only = meanings.accepted_only
-        self.definition = meanings.definition
-        self.taught = cache(meanings.taught)
+        self.definition = cache(self._definition)
+        self.taught = cache(self._taught)
+        self.texts: dict[str, None] = {}  # the free texts that have been compared with objects
+        self.wordless: dict[str, None] = {}  # the keywords whose free text has been left out
+        self._written = cache(meanings.definition)
+        self._marks = cache(meanings.taught)
+        self._texts_of = cache(lambda key: self._texts_in(self._written(key)))
         self._like = cache(meanings.like)
         self._phrase = cache(meanings.phrase)
         self._keywords: dict[tuple[str, bool], Truth] = {}
         self._learned: dict[str, bool] = {}
+
+    def reads_text(self, key: str) -> bool:
+        """Whether free text is part of what this keyword means here."""
+        return bool(self._texts_of(key)) and self.definition(key) is self._written(key)
+
+    def _definition(self, key: str) -> Description:
+        """Where free text cannot be searched for, a keyword's judgements stand in for it."""
+        if self._texts_of(key) and self._marks(key):
+            try:
+                for text in self._texts_of(key):
+                    self._phrase(text)
+            except (MissingExtraError, NotEmbeddedError):
+                self.wordless[key] = None
+                return self._without_text(self._written(key))
+        return self._written(key)
+
+    def _taught(self, key: str) -> Taught | None:
+        """Marks start from the order that free text gave, and outweigh it as they grow."""
+        taught = self._marks(key)
+        if not taught or not self.reads_text(key):
+            return taught
+        weight = TEXT_MARKS / (TEXT_MARKS + len(taught.confirmed) + len(taught.rejected))
+        return with_prior(taught, partial(self.score, self.definition(key)), weight)
+
+    def _texts_in(self, description: Description) -> frozenset[str]:
+        match description:
+            case Phrase(text):
+                return frozenset([text])
+            case Name(name):
+                return self._texts_of(fold(name))
+            case Not(part):
+                return self._texts_in(part)
+            case AllOf(parts) | AnyOf(parts):
+                return frozenset().union(*map(self._texts_in, parts))
+        return frozenset()
+
+    def _without_text(self, description: Description) -> Description:
+        """Every condition that holds free text is dropped, so it matches no less than before."""
+        if not self._texts_in(description):
+            return description
+        if isinstance(description, AllOf):
+            return AllOf(tuple(map(self._without_text, description.parts)))
+        taught = isinstance(description, Name) and self._marks(fold(description.name))
+        return description if taught else Anything()
 
     def truth(self, description: Description, negated: bool = False) -> Truth:
         """For every row of the table, dead ones too."""
@@ -57,18 +111,30 @@ class Matcher:
             holds = fuzzy.holds(self.ranges, objects, None, leaf.descriptor, leaf.word, leaf.hedge)
             return Truth(holds, holds | fuzzy.unknown(objects, None, leaf.descriptor))
         if isinstance(leaf, Phrase):
-            grades = self._phrase(leaf.text)
+            grades, self.texts[leaf.text] = self._phrase(leaf.text), None
             return Truth(grades >= HOLDS, ~(grades < HOLDS))
         if isinstance(leaf, Name):
             key = (fold(leaf.name), negated)
             if key not in self._keywords:
                 defined, taught = self.truth(self.definition(key[0]), negated), self.taught(key[0])
+                if taught and self.reads_text(key[0]):
+                    defined |= self._near_misses(key[0], defined, taught)
                 self._keywords[key] = self._marked(defined, taught, self.accepted_only) if taught else defined
             return self._keywords[key]
         everything = Truth.of(np.ones(len(objects["id"]), bool))
         if isinstance(leaf, Like):  # an example only orders, but "not like" must have something to leave
             return self._marked(everything, self._like(leaf.object_id), negated or self.accepted_only)
         return everything
+
+    def _near_misses(self, key: str, defined: Truth, taught: Taught) -> Truth:
+        """What only just fails a keyword's free text, and is accepted by what its marks have taught."""
+        definition = self.definition(key)
+        others = self.truth(self._without_text(definition)).certain
+        rows = np.flatnonzero(others & ~defined.possible & self.table.live_objects)
+        rows = rows[self.membership(definition, rows) >= NEAR_MISS]
+        rescued = np.zeros(len(others), bool)
+        rescued[rows] = taught.scores(rows) > RESCUED
+        return Truth.of(rescued)
 
     def _marked(self, defined: Truth, taught: Taught, accepted_only: bool) -> Truth:
         certain, possible = defined.certain.copy(), defined.possible.copy()
@@ -109,6 +175,9 @@ class Matcher:
                 if (key := fold(name)) not in known:
                     known[key] = self.membership(self.definition(key), rows, known)
                     if taught := self.taught(key):
+                        if self.reads_text(key):
+                            holding = self.truth(description).certain[rows]
+                            known[key] = np.maximum(known[key], holding * np.float32(HOLDS))
                         known[key] = np.where(np.isin(rows, taught.rejected), 0, known[key])
                         known[key][np.isin(rows, taught.confirmed)] = 1
                 return known[key]

@@ -31,6 +31,7 @@ class Outcome:
     html: Callable[[Sequence[Hit]], str]
     explain: Callable[[], "Explanation"] | None = None
     reasons: Callable[[int], list[str]] | None = None  # for a row of the answer
+    notes: tuple[str, ...] = ()
 
     @cached_property
     def explanation(self) -> "Explanation | None":
@@ -38,18 +39,25 @@ class Outcome:
 
     def best(self, count: int) -> Rows:
         """The answer's best rows in order: at least `count` of them, if it has as many."""
-        return self._first if count <= FIRST_BATCH else self._all
+        return self._first if count <= FIRST_BATCH else self._many if count <= LARGEST_BATCH else self._all
 
     @cached_property
     def _first(self) -> Rows:
+        return self._top(FIRST_BATCH)
+
+    @cached_property
+    def _many(self) -> Rows:
+        return self._top(LARGEST_BATCH)
+
+    def _top(self, count: int) -> Rows:
         scores = self.answer.scores
-        if len(scores) <= FIRST_BATCH:
+        if len(scores) <= count:
             return self._all
-        least = np.partition(scores, -FIRST_BATCH)[-FIRST_BATCH]
+        least = np.partition(scores, -count)[-count]
         tied = (scores == least).nonzero()[0]
-        if len(tied) > FIRST_BATCH:
+        if len(tied) > count:
             keys = self._id_keys(tied)[:, 0]
-            tied = tied[keys <= np.partition(keys, FIRST_BATCH)[FIRST_BATCH]]
+            tied = tied[keys <= np.partition(keys, count)[count]]
         return self._ordered(np.append((scores > least).nonzero()[0], tied))
 
     @cached_property
@@ -108,9 +116,10 @@ class Hits(Sequence[Hit]):
     def notes(self) -> tuple[str, ...]:
         """Sentences for the person who asked."""
         if not self.unjudged:
-            return ()
+            return self._outcome.notes
         shots = f"{self.unjudged:,} shot{'s' * (self.unjudged != 1)}"
-        return (f"{shots} could not be judged: something that the query asks about is unknown there.",)
+        unknown = f"{shots} could not be judged: something that the query asks about is unknown there."
+        return (*self._outcome.notes, unknown)
 
     @property
     def explanation(self) -> "Explanation | None":

@@ -83,11 +83,6 @@ def snapshots_in(db: Database, video_id: str) -> dict[str, Snapshot]:
     return dict(_snapshots(db, "video = ?", video_id))
 
 
-def snapshots_without(db: Database, model: str) -> dict[str, Snapshot]:
-    """Those that count now, and have no embedding by this model."""
-    return dict(_snapshots(db, "id = stands_for AND model IS NOT ?", model))
-
-
 def keep(db: Database, snapshot: Snapshot) -> None:
     """Store a snapshot, or correct its description. An embedding only fills a gap."""
     object_id, data = snapshot.object.id, pack(snapshot.object)
