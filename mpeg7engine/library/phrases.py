@@ -3,6 +3,7 @@
 import hashlib
 import unicodedata
 import uuid
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
@@ -73,6 +74,11 @@ class Phrases(Folder):
             lambda: {"text": self._text_vector(vectors.space, text)},
             score,
         )
+
+    def _read_texts(self, space: Space, texts: Iterable[str]) -> None:
+        for text in map(_plain, texts):
+            if family_of(text) is None:
+                self._text_vector(space, text)
 
     def _text_vector(self, space: Space, text: str) -> Floats:
         file = self._cache / "texts" / _digest(space.identity, text)

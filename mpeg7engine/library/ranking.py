@@ -29,7 +29,7 @@ from mpeg7engine.table import Rows, Table
 
 Ranker = Callable[[Rows], Scores]
 
-EMBEDDING_WEIGHT = 1.0  # beside 1 for all descriptors together
+EMBEDDING_WEIGHT = 0.5  # beside 1 for all descriptors; with more, colour no longer tells apples from tomatoes
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Answering queries: the language, with this library's words, keywords and judgements."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from mpeg7engine.errors import NotFoundError, UsageError
+from mpeg7engine.errors import Mpeg7Error, NotFoundError, UsageError
 from mpeg7engine.library.embedding import Embedding
 from mpeg7engine.library.folder import PathLike, full_path
 from mpeg7engine.library.presenting import Presenting
@@ -23,6 +24,7 @@ from mpeg7engine.qlang.plan import Plan, plans_of, with_example
 from mpeg7engine.qlang.syntax import IMAGE, Description, Query
 from mpeg7engine.rank.taught import METHODS, Taught
 from mpeg7engine.results.hits import Hits, Outcome
+from mpeg7engine.store import embeddings
 from mpeg7engine.table import Rows, Table
 
 if TYPE_CHECKING:
@@ -97,6 +99,15 @@ class Searching(Ranking, Embedding, Presenting):
             accepted_only=accepted_only,
         )
         return Matcher(table, meanings)
+
+    def _read_keyword_texts(self) -> None:
+        """So that a child process finds their vectors in the cache, and need not load the model."""
+        if space := embeddings.space(self._db):
+            names, definition = self._keyword_meanings()
+            matcher = self._matcher(self._table(), definition, None, "svm")
+            for name in names:
+                with suppress(Mpeg7Error):  # whoever asks for that keyword is told
+                    self._read_texts(space, matcher.texts_of(fold(name)))
 
     def _text_notes(self, matcher: Matcher, names: list[str]) -> tuple[str, ...]:
         wordless = [

@@ -22,8 +22,9 @@ Grades = NDArray[np.float32]
 
 UNTAUGHT = 0.99  # scales an untaught alternative's membership, so that a confirmed object stays ahead of it
 NEAR_MISS = 0.15  # the least membership that marks can make up for: about 5 logits short of a match
-RESCUED = 0.5
-TEXT_MARKS = 15  # marks, one page: then a keyword's ranker and its free text have an equal say in the order
+RESCUED = 0.54  # the score that does: a little above acceptance, as positives alone draw a wide boundary
+ORDER_MARKS = 4  # marks at which they have as much say in a keyword's order as its free text has
+RESCUE_MARKS = 15  # the same for near misses: a false match does more harm than a false order
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ class Matcher:
         self.wordless: dict[str, None] = {}  # the keywords whose free text has been left out
         self._written = cache(meanings.definition)
         self._marks = cache(meanings.taught)
-        self._texts_of = cache(lambda key: self._texts_in(self._written(key)))
+        self.texts_of = cache(lambda key: self._texts_in(self._written(key)))
         self._like = cache(meanings.like)
         self._phrase = cache(meanings.phrase)
         self._keywords: dict[tuple[str, bool], Truth] = {}
@@ -59,13 +60,13 @@ class Matcher:
 
     def reads_text(self, key: str) -> bool:
         """Whether free text is part of what this keyword means here."""
-        return bool(self._texts_of(key)) and self.definition(key) is self._written(key)
+        return bool(self.texts_of(key)) and self.definition(key) is self._written(key)
 
     def _definition(self, key: str) -> Description:
         """Where free text cannot be searched for, a keyword's judgements stand in for it."""
-        if self._texts_of(key) and self._marks(key):
+        if self.texts_of(key) and self._marks(key):
             try:
-                for text in self._texts_of(key):
+                for text in self.texts_of(key):
                     self._phrase(text)
             except (MissingExtraError, NotEmbeddedError):
                 self.wordless[key] = None
@@ -73,11 +74,12 @@ class Matcher:
         return self._written(key)
 
     def _taught(self, key: str) -> Taught | None:
-        """Marks start from the order that free text gave, and outweigh it as they grow."""
         taught = self._marks(key)
-        if not taught or not self.reads_text(key):
-            return taught
-        weight = TEXT_MARKS / (TEXT_MARKS + len(taught.confirmed) + len(taught.rejected))
+        return self._after_text(key, taught, ORDER_MARKS) if taught and self.reads_text(key) else taught
+
+    def _after_text(self, key: str, taught: Taught, even: int) -> Taught:
+        """Marks start from the order that free text gave, and outweigh it once there are over `even`."""
+        weight = even / (even + len(taught.confirmed) + len(taught.rejected))
         return with_prior(taught, partial(self.score, self.definition(key)), weight)
 
     def _texts_in(self, description: Description) -> frozenset[str]:
@@ -85,7 +87,7 @@ class Matcher:
             case Phrase(text):
                 return frozenset([text])
             case Name(name):
-                return self._texts_of(fold(name))
+                return self.texts_of(fold(name))
             case Not(part):
                 return self._texts_in(part)
             case AllOf(parts) | AnyOf(parts):
@@ -117,8 +119,10 @@ class Matcher:
             key = (fold(leaf.name), negated)
             if key not in self._keywords:
                 defined, taught = self.truth(self.definition(key[0]), negated), self.taught(key[0])
-                if taught and self.reads_text(key[0]):
-                    defined |= self._near_misses(key[0], defined, taught)
+                if self.reads_text(key[0]) and (marks := self._marks(key[0])):
+                    defined |= self._near_misses(
+                        key[0], defined, self._after_text(key[0], marks, RESCUE_MARKS)
+                    )
                 self._keywords[key] = self._marked(defined, taught, self.accepted_only) if taught else defined
             return self._keywords[key]
         everything = Truth.of(np.ones(len(objects["id"]), bool))
