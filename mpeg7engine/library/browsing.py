@@ -12,7 +12,7 @@ from mpeg7engine.model import KINDS
 from mpeg7engine.qlang.lexicon import fold
 from mpeg7engine.rank.pages import MOST_ON_PAGE, PAGE
 from mpeg7engine.records import Hit, ObjectRecord, VideoRecord
-from mpeg7engine.store import catalogue
+from mpeg7engine.store import catalogue, keyframes
 from mpeg7engine.table import Rows, Table
 
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ class Browsing(Catalogue):
 
     def shot_picture(self, shot: str) -> bytes:
         """A JPEG of the keyframe. For a shot that was imported, the middle frame of its linked media."""
-        if pictures := self.keyframe(shot):
+        if pictures := keyframes.keyframe(self._db, shot):
             return pictures.keyframe
         from mpeg7engine.extract.decode.grab import pictures_at
         from mpeg7engine.extract.thumbnails import KEYFRAME_SIDE, keyframe
@@ -82,22 +82,16 @@ class Browsing(Catalogue):
         from mpeg7engine.results.cards import Card, card_object, size_of
 
         shot, start, end, video = (table.shots[name][row].item() for name in ("id", "start", "end", "video"))
-        shot, ids = shot.decode(), {each.id for each in found}
-        pictures = self.keyframe(shot)
-        here = {each.object: each for each in pictures.objects} if pictures else {}
-        rows = table.objects_in(np.array([row]))
-        names = [each.decode() for each in table.objects["id"][rows].tolist()]
-        unseen = np.array([not (each in here and here[each].outline) for each in names], bool)
-        background = table.objects["kind"][rows] == KINDS.index("background")
-        order = np.lexsort((-np.nan_to_num(table.objects["size"][rows]), unseen, background)).tolist()
-        others = [rows[each] for each in order if names[each] not in ids]
-        room = max(0, ON_CARD - len(found))
-        objects = []
-        for each in (*found, *self._object_records(table, np.array(others[:room], np.intp))):
-            if each.id in here:
-                objects.append(card_object(each, here[each.id], here[each.id].outline))
-            else:
-                objects.append(card_object(each, self.object_pictures(each.id) if pictures else None, ()))
+        shot, ids = shot.decode(), {each.id.encode() for each in found}
+        pictures = keyframes.keyframe(self._db, shot)
+        ranked = _by_prominence(
+            table, table.objects_in(np.array([row])), pictures.time if pictures else start
+        )
+        others = ranked[[each not in ids for each in table.objects["id"][ranked].tolist()]]
+        room, objects = max(0, ON_CARD - len(found)), []
+        for each in (*found, *self._object_records(table, others[:room])):
+            own = self.object_pictures(each.id) if pictures else None
+            objects.append(card_object(each, own, own.outline if own and each.shot == shot else ()))
         size = size_of(pictures.keyframe) if pictures else None
         card = Card(
             shot, table.path(video), start, end, None, size, tuple(objects), len(found), len(others[room:])
@@ -133,6 +127,14 @@ def window(offset: int, size: int, total: int) -> slice:
     if checked_size(size) and offset >= total:
         offset = max(0, total - 1) // size * size
     return slice(offset, offset + size)
+
+
+def _by_prominence(table: Table, rows: Rows, time: float) -> Rows:
+    """Moving objects before the background; of each, those that are there at this time; then the largest."""
+    objects = table.objects
+    absent = (objects["start"][rows] > time) | (objects["end"][rows] < time)
+    background = objects["kind"][rows] == KINDS.index("background")
+    return rows[np.lexsort((-np.nan_to_num(objects["size"][rows]), absent, background))]
 
 
 def _videos_named(table: Table, named: str) -> Rows:

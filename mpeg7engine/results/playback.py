@@ -68,7 +68,7 @@ def browser_type(media: Path) -> str | None:
             video.codec_context.codec.canonical_name in pictures
             and video.codec_context.pix_fmt in ("yuv420p", "yuvj420p")
             and all(each.codec_context.codec.canonical_name in sounds for each in audios)
-            and abs((video.start_time or 0) * (video.time_base or 0)) <= LATE
+            and abs((video.start_time or 0) * float(video.time_base or 0)) <= LATE
         ):
             return kind
     return None

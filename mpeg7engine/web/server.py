@@ -5,6 +5,7 @@ import gc
 import ipaddress
 import socket
 import ssl
+import threading
 from contextlib import suppress
 from pathlib import Path
 
@@ -77,7 +78,13 @@ class Server:
 def _warm_up(library: Library) -> None:
     """Load now what the first query would wait for."""
     library.query_cards("any")
+    threading.Thread(target=_load_text_model, args=[library], daemon=True).start()
     gc.freeze()  # else each full collection stops all requests while it walks the modules
+
+
+def _load_text_model(library: Library) -> None:
+    with suppress(Mpeg7Error):  # the first query with free text gives the message
+        library.load_text_model()
 
 
 def _listening(host: str, port: int) -> socket.socket:

@@ -120,7 +120,8 @@ export class Card {
   #role(object, place) {
     if (object === this.subject) return "subject";
     if (object === this.chosen) return "chosen";
-    return place < this.card.found ? "found" : object.kind;
+    if (place < this.card.found) return "found";
+    return object.kind === "background" ? "background" : "other";
   }
 
   #draw() {

@@ -32,7 +32,7 @@ class Search extends EventTarget {
     this.dispatchEvent(new Event("choice"));
   }
 
-  /** Catch up with an address, which Back may have changed. Without one, take up the last search. */
+  /** Catch up with an address, which Back may have changed. `afresh` takes the server's word, so a link alone changes nothing. */
   follow({ search: name, thread }, afresh = false) {
     return this.#inTurn(async () => {
       let record = this.record;
@@ -42,7 +42,7 @@ class Search extends EventTarget {
         record = wanted ? await get("/search", { name: wanted }) : NONE;
       }
       const number = record.threads.find((each) => String(each.number) === thread)?.number ?? null;
-      if (name && name === record.name && number !== record.thread) {
+      if (!afresh && name === record.name && number !== record.thread) {
         record = await send("PUT", "/search/thread", { name }, { thread: number });
       }
       return record;
