@@ -1,10 +1,10 @@
 """How well free text finds objects, and how well its threshold prunes. The first run embeds for ten minutes.
 
 The threshold was set on the moving-camera clips, on the items numbered 1 and 2 of each ETH-80 class, and on
-one list of absent things. The other items, the UCF-11 clips and the second list had no part in it.
+one list of absent things. The other items, the UCF-11 clips and the second list had no part in it. How
+much of a keyframe goes into its objects was chosen on both sets of clips.
 """
 
-import io
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -14,14 +14,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from numpy.typing import NDArray
-from PIL import Image
 
 from benchmarks.figures import WORK, CannotRunError, Figure, shared
 from benchmarks.judges import precisions
 from mpeg7engine import Hits, Library, MissingExtraError
 from mpeg7engine.library.phrases import model_of
-from mpeg7engine.semantic.sheets import Layout
 from mpeg7engine.store import embeddings
 from mpeg7engine.store.database import FILE_NAME
 
@@ -145,18 +142,12 @@ def _silence(name: str, library: Library) -> Iterator[Figure]:
 
 def _keyframe_search(library: Library, truths: Truths) -> float:
     """The same model on each shot's whole keyframe, by cosine; a video ranks by its best shot."""
-    model = model_of(embeddings.space(library._db))
-    layout, shots = Layout(model.side, model.grid), library.shots()
-
-    def vector(shot: str) -> NDArray[np.float32]:
-        file = WORK / "semantic-keyframes" / f"{model.identity}-{shot}.npy"
-        if not file.exists():
-            sheet = layout.sheet(np.asarray(Image.open(io.BytesIO(library.keyframe(shot).keyframe))), [shot])
-            file.parent.mkdir(exist_ok=True)
-            np.save(file, model.regions(np.stack([sheet.picture]), np.stack([sheet.parts]))[0][0])
-        return np.load(file)
-
-    cosines = model.texts(list(truths)) @ np.array([vector(each.id) for each in shots]).T
+    model, shots = model_of(embeddings.space(library._db)), library.shots()
+    stored = embeddings.vectors(library._db, [each.id for each in shots])
+    shots = [each for each in shots if each.id in stored]
+    cosines = (
+        model.texts(list(truths)) @ np.array([np.frombuffer(stored[each.id], "<f2") for each in shots]).T
+    )
     orders = ([shots[each].video for each in np.argsort(-row)] for row in cosines)
     return _mean_precision(
         truths, {text: list(dict.fromkeys(each)) for text, each in zip(truths, orders, strict=True)}

@@ -75,7 +75,7 @@ def _fill(library: Library, space: object, real: np.ndarray) -> None:
         0, NOISE, (1 << 14, real.shape[1])
     )
     packed = [each.tobytes() for each in varied.astype("<f2")]
-    ids = library._table().objects["id"].tolist()
+    ids = [*library._table().shots["id"].tolist(), *library._table().objects["id"].tolist()]
     with library._db.writing():
         embeddings.start(library._db, space)
         embeddings.put(library._db, {each.decode(): packed[n % len(packed)] for n, each in enumerate(ids)})

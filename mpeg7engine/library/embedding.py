@@ -77,7 +77,7 @@ class Embedding(Phrases, Judging):
         try:
             for found in embedded_shots(loaded, sheets):
                 ready |= found
-                seen += len(found)
+                seen += sum(each.startswith("o") for each in found)
                 progress(min(total, seen + counts["unseen"]), total)
                 if time.monotonic() - stored > STORE_EVERY:
                     counts["embedded"] += self._store_vectors(space, ready)
@@ -133,7 +133,7 @@ class Embedding(Phrases, Judging):
             sheets = list(sheets_of(described, layout, None))
             counts["from_thumbnails"] += sum(each.kind == "moving" for each in wanted.values()) if kept else 0
         counts["unseen"] += len(wanted.keys() - {owner for each in sheets for owner in each.owners})
-        return [each for each in sheets if wanted.keys() & each.owners]
+        return [each for each in sheets if each.around or wanted.keys() & each.owners]
 
     def _store_vectors(self, space: Space, vectors: dict[str, Floats]) -> int:
         if not vectors:

@@ -14,7 +14,9 @@ import numpy as np
 from mpeg7engine.errors import UsageError
 from mpeg7engine.library.folder import Folder
 from mpeg7engine.library.vectors import Vectors, current_vectors
+from mpeg7engine.ontology.fuzzy import HOLDS
 from mpeg7engine.packing import pack
+from mpeg7engine.qlang.runs import best_of_runs
 from mpeg7engine.rank.blas import one_blas_thread
 from mpeg7engine.rank.remembered import Recent, Remembered
 from mpeg7engine.rank.taught import Arrays, in_blocks
@@ -59,7 +61,8 @@ class Phrases(Folder):
             graded = grades(vectors.entries["families"][:, family])
         else:
             graded = self._grades(vectors, plain)
-        return np.append(graded, np.float32(np.nan)).take(vectors.places)
+        graded = np.append(graded, np.float32(np.nan))
+        return _with_keyframes(table, graded.take(vectors.places), graded.take(vectors.keyframes))
 
     def _grades(self, vectors: Vectors, text: str) -> Floats:
         """For each entry."""
@@ -123,6 +126,18 @@ def model_of(space: Space) -> "Model":
             "names the folder of that model; `mpeg7 embed --replace` embeds everything again with this one."
         )
     return model
+
+
+def _with_keyframes(table: Table, objects: Floats, keyframes: Floats) -> Floats:
+    """What a whole keyframe shows goes to the one object of its shot that is most like it.
+
+    That finds a scene, and a thing at rest that lies in pieces among the background regions.
+    """
+    rows = table.objects_in(np.flatnonzero(keyframes >= HOLDS))
+    shots = table.objects["shot"][rows].astype(np.intp)
+    best = best_of_runs(shots, np.nan_to_num(objects[rows].astype(np.float64), nan=2))  # unknown stays so
+    objects[rows[best]] = np.maximum(objects[rows[best]], keyframes[shots[best]])
+    return objects
 
 
 def _plain(text: str) -> str:

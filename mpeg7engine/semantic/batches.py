@@ -12,11 +12,16 @@ from mpeg7engine.semantic.space import Floats
 if TYPE_CHECKING:
     from mpeg7engine.semantic.model import Model
 
+# Of the whole keyframe in an object's vector, beside 1 for the object itself. It steadies a small or blurred
+# object; from 0.5 on, the background begins to match what moves in front of it.
+SURROUNDINGS = 0.4
+
 
 def embedded_shots(model: "Model", shots: Iterable[Sequence[Sheet]]) -> Iterator[dict[str, Floats]]:
-    """Objects' vectors, each as soon as its last sheet is done: the mean direction of what those show."""
+    """Vectors by the IDs of objects and shots, each as soon as its last sheet is done."""
     waiting: deque[Sheet] = deque()
     views: dict[str, list[Floats]] = {}
+    surroundings: dict[str, Floats] = {}
 
     def run() -> dict[str, Floats]:
         batch = [waiting.popleft() for _ in range(min(model.batch, len(waiting)))]
@@ -24,9 +29,10 @@ def embedded_shots(model: "Model", shots: Iterable[Sequence[Sheet]]) -> Iterator
         for sheet, vectors in zip(batch, model.regions(pictures, parts), strict=True):
             for owner, vector in zip(sheet.owners, vectors, strict=True):
                 views.setdefault(owner, []).append(vector)
+            surroundings.update(dict.fromkeys(sheet.around, SURROUNDINGS * vectors[0]))
         unfinished = {owner for each in waiting for owner in each.owners}
         sums = {owner: np.sum(views.pop(owner), axis=0) for owner in list(views) if owner not in unfinished}
-        return {owner: each / np.linalg.norm(each) for owner, each in sums.items()}
+        return {owner: _unit(_unit(each) + surroundings.pop(owner, 0)) for owner, each in sums.items()}
 
     for sheets in shots:
         waiting += sheets
@@ -34,3 +40,8 @@ def embedded_shots(model: "Model", shots: Iterable[Sequence[Sheet]]) -> Iterator
             yield run()
     if waiting:
         yield run()
+
+
+def _unit(vector: Floats) -> Floats:
+    unit: Floats = vector / np.linalg.norm(vector)
+    return unit

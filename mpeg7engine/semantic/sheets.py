@@ -1,13 +1,14 @@
 """What the model is shown of a shot's objects: square pictures, and whose each patch of them is.
 
 A moving object is cropped from a few frames. All background regions share one picture, the keyframe, in
-which each keeps to its own patches: else the grass around a bear would be a bear too.
+which each keeps to its own patches: else the grass around a bear would be a bear too. The whole
+keyframe comes first.
 """
 
 import io
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -36,7 +37,8 @@ _FINE = 8  # points along a patch's side at which outlines are drawn
 class Sheet:
     picture: Picture  # square
     parts: NDArray[np.int64]  # for each patch, an index into `owners`, or -1
-    owners: tuple[str, ...]  # object IDs
+    owners: tuple[str, ...]  # IDs of objects, or of the shot whose whole keyframe this is
+    around: tuple[str, ...] = ()  # the objects whose surroundings that keyframe shows
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,9 @@ def sheets_of(described: DescribedShot, layout: Layout, frames: Frames | None) -
     """Without `frames`, from the pictures that the library keeps. An object that nothing shows gets none."""
     shot, kept = described.shot, described.pictures
     shown = {each.object: each for each in kept.objects} if kept else {}
-    if kept:
+    if kept and any(each.kind != "picture" for each in shot.objects):
+        whole = layout.sheet(_decoded(kept.keyframe), [shot.id])
+        yield replace(whole, around=tuple(each.id for each in shot.objects))
         yield from _background(shot, kept, layout)
     cropped = [each for each in shot.objects if each.id not in shown or (frames and each.kind == "moving")]
     if frames:
@@ -115,7 +119,7 @@ def _views(
         wanted = 1 if each.kind == "background" else min(MOST_CROPS, math.ceil(length / CROP_GAP))
         first.append((best, each))
         further += [(time, each) for time in others[: max(0, wanted - 1)]]
-    room = int(SHEETS_A_SECOND * (shot.end - shot.start)) - len(first) - 1
+    room = int(SHEETS_A_SECOND * (shot.end - shot.start)) - len(first) - 2  # the keyframe, twice
     views: dict[float, list[VideoObject]] = {}
     for time, each in first + further[: max(0, room)]:
         views.setdefault(time, []).append(each)

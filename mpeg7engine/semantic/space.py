@@ -94,7 +94,7 @@ def _family_margins(family: Family, rivals: Floats, bars: Floats) -> Floats:
     found: Floats = rivals[:, [RIVALS.index(each) for each in family.kinds]].max(axis=1) - bars
     if family.rather:
         this, that = (rivals[:, RIVALS.index(each)] for each in family.rather)
-        found = np.minimum(found, this - that + np.float32(MATCH))
+        found = np.minimum(found, this - that + MATCH).astype(np.float32)
     return found
 
 

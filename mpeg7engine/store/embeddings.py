@@ -1,4 +1,4 @@
-"""Objects' embeddings, and the one model that made them. A trigger drops those whose object has left."""
+"""Embeddings of objects and keyframes, and the one model that made them. A trigger drops stray ones."""
 
 import json
 from collections.abc import Collection, Iterator, Mapping
@@ -8,12 +8,11 @@ import numpy as np
 from mpeg7engine.knowledge.votes import Embedding
 from mpeg7engine.packing import pack, unpack
 from mpeg7engine.semantic.space import Space
+from mpeg7engine.store.catalogue import Level
 from mpeg7engine.store.database import Database
 
 MODEL = "embedder"  # a topic of changes: the library took another model, and all vectors went
 VECTORS = "embeddings"  # a topic of changes: vectors were added, or all went
-
-_EMBEDDED = "objects JOIN embeddings ON embeddings.object = objects.id"
 
 
 def space(db: Database) -> Space | None:
@@ -42,14 +41,14 @@ def start(db: Database, described: Space) -> None:
 
 
 def put(db: Database, vectors: Mapping[str, bytes]) -> int:
-    """Gives how many were stored: none is for an object that has left, or has one already."""
-    sql = """INSERT OR IGNORE INTO embeddings (object, video, vector)
-             SELECT objects.id, videos.id, ?2
-             FROM objects JOIN shots ON shot = shots.number JOIN videos ON video = videos.number
-             WHERE objects.id = ?1"""
-    stored = sum(db.execute(sql, each).rowcount for each in vectors.items())
-    if stored:
-        db.note_change(VECTORS, "")
+    """By the IDs of objects and shots. Counts the objects: none that has left, or has a vector already."""
+    insert = "INSERT OR IGNORE INTO embeddings (object, video, vector) SELECT ?1, videos.id, ?2 FROM"
+    of_shot = f"{insert} shots JOIN videos ON video = videos.number WHERE shots.id = ?1"
+    of_object = f"""{insert} objects JOIN shots ON shot = shots.number JOIN videos ON video = videos.number
+                    WHERE objects.id = ?1"""
+    db.execute_many(of_shot, (each for each in vectors.items() if each[0].startswith("s")))
+    stored = sum(db.execute(of_object, each).rowcount for each in vectors.items())
+    db.note_change(VECTORS, "")
     return stored
 
 
@@ -74,12 +73,15 @@ def last(db: Database) -> int:
     return int(db.value("SELECT max(number) FROM embeddings") or 0)
 
 
-def added(db: Database, vector: int, first: int, last: int) -> Iterator[tuple[int, bytes]]:
-    """Object numbers with their vectors: of the objects after `first` up to `last`, and of earlier objects
-    whose vector's number is above `vector`."""
+def added(db: Database, level: Level, vector: int, first: int, last: int) -> Iterator[tuple[int, bytes]]:
+    """The numbers of objects or shots, with their vectors.
+
+    They are those after `first` up to `last`, and the earlier ones whose vector's number is above `vector`.
+    """
     if first:
-        sql = """SELECT objects.number, vector FROM embeddings CROSS JOIN objects ON object = objects.id
-                 WHERE embeddings.number > ? AND objects.number <= ?"""
+        sql = f"""SELECT {level}.number, vector FROM embeddings CROSS JOIN {level} ON object = id
+                  WHERE embeddings.number > ? AND {level}.number <= ?"""
         yield from db.rows(sql, (vector, first))
-    sql = f"SELECT objects.number, vector FROM {_EMBEDDED} WHERE objects.number > ? AND objects.number <= ?"
+    sql = f"""SELECT {level}.number, vector FROM {level} CROSS JOIN embeddings ON object = id
+              WHERE {level}.number > ? AND {level}.number <= ?"""
     yield from db.rows(sql, (first, last))

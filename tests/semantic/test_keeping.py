@@ -24,7 +24,7 @@ def store_again(library, path):
 
 
 def stored(library):
-    return library._db.value("SELECT count(*) FROM embeddings")
+    return library._db.value("SELECT count(*) FROM embeddings WHERE object LIKE 'o%'")
 
 
 def test_each_object_is_embedded_once(library, model, mpeg7):
@@ -67,6 +67,16 @@ def test_vectors_follow_a_move_and_a_reindex_and_leave_with_their_video(library,
     library.remove(moved)
     assert (names(library.query('"navy"')), stored(library)) == (["navy-2"], count - 1)
     assert not library.query('"navy"').notes
+
+
+def test_a_keyframes_vector_follows_its_video(library, model, media):
+    library.embed()
+    shot = library.shots(media / "film.mp4")[0].id
+    library.index((media / "film.mp4").rename(media / "moved.mp4"), jobs=1)
+    assert library._vectors(library._table()).keyframes[-1] >= 0
+    assert shot in embeddings.vectors(library._db, [shot])
+    library.remove(media / "moved.mp4")
+    assert not embeddings.vectors(library._db, [shot])
 
 
 def test_a_change_converts_only_the_vectors_that_it_touches(library, model, media):

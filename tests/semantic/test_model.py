@@ -116,6 +116,17 @@ def test_a_part_of_a_picture_is_blind_to_the_others(tiny):
     assert np.abs(first[0] - second[0]).max() < np.abs(first[1] - second[1]).max() / 100
 
 
+def test_bfloat16_gives_nearly_the_same_vectors(tiny, monkeypatch):
+    from mpeg7engine.semantic import model
+
+    pictures = np.random.default_rng(0).integers(256, size=(1, 32, 32, 3), dtype=np.uint8)
+    vectors = []
+    for number_type in model.torch.float32, model.torch.bfloat16:
+        monkeypatch.setattr(model, "hardware", lambda chosen=number_type: ("cpu", chosen))
+        vectors.append(model.Model(tiny).regions(pictures, np.eye(4, dtype=np.int64)[None])[0])
+    assert not np.array_equal(*vectors) and np.allclose(*vectors, atol=0.03)
+
+
 def test_a_model_in_a_folder_runs_no_code_and_may_move(library, tiny, tmp_path, mpeg7):
     folder = shutil.copytree(tiny, tmp_path / "my model")
     assert library.embed(folder).embedded == library.counts()["objects"]

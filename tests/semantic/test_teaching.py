@@ -110,3 +110,14 @@ def test_exported_knowledge_works_in_a_library_without_embeddings(library, tmp_p
     assert set(order(plain, "Navy")) == {"near", "far"}
     assert "free text in Navy was left out" in plain.query("Navy").notes[0]
     assert len(plain.page("Navy")) == 2
+
+
+def test_what_only_the_whole_keyframe_shows_goes_to_the_likeliest_object(library):
+    (shot,) = made.add(library, made.shot(made.thing(), made.thing(made.BLUE), made.thing(made.GREEN)))
+    library.embed()
+    space, (first, second, third) = embeddings.space(library._db), (each.id for each in shot.objects)
+    library._store_vectors(space, {shot.id: vector(0.5, 0), first: vector(0, 0), second: vector(0.1, 0)})
+    assert library.query('"navy"').unjudged == 1
+    library._store_vectors(space, {third: vector(0, 1)})
+    assert [hit.objects[0].id for hit in library.query('"navy"')] == [second]
+    assert not library.query('"navy" with "navy"')

@@ -5,7 +5,7 @@ CREATE TABLE embedder (
 );
 
 -- Keyed by the object's ID, which covers its description. So a vector stays when its video is stored again
--- with the same objects, as after the file has moved.
+-- with the same objects, as after the file has moved. A shot's ID stands for its whole keyframe.
 CREATE TABLE embeddings (
     number INTEGER PRIMARY KEY AUTOINCREMENT,
     object TEXT NOT NULL UNIQUE,
@@ -17,5 +17,7 @@ CREATE INDEX embeddings_by_video ON embeddings (video);
 -- A video's change is noted once its objects are in place: the vectors of those that did not return go then.
 CREATE TRIGGER embeddings_follow_videos AFTER INSERT ON changes WHEN new.topic = 'video' BEGIN
     DELETE FROM embeddings
-    WHERE video = new.key AND NOT EXISTS (SELECT 1 FROM objects WHERE objects.id = embeddings.object);
+    WHERE video = new.key
+    AND NOT EXISTS (SELECT 1 FROM objects WHERE objects.id = embeddings.object)
+    AND NOT EXISTS (SELECT 1 FROM shots WHERE shots.id = embeddings.object);
 END;
