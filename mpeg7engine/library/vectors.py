@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from mpeg7engine.model import KINDS
 from mpeg7engine.rank.points import Points
 from mpeg7engine.semantic.space import VERSION, Space
 from mpeg7engine.store import columns, embeddings
@@ -106,7 +107,13 @@ def _catch_up(db: Database, table: Table, space: Space, folder: Path) -> None:
     def enter(level: Level, batch: Sequence[tuple[int, bytes]]) -> None:
         vectors = np.frombuffer(b"".join(data for _, data in batch), "<f2").reshape(-1, space.dimensions)
         rows = getattr(table, level)["number"].searchsorted([number for number, _ in batch]).astype(np.int32)
-        arrays = {"row": rows if level == "objects" else ~rows, **space.columns(vectors)}
+        if level == "objects":
+            arrays = {
+                "row": rows,
+                **space.columns(vectors, table.objects["kind"][rows] != KINDS.index("picture")),
+            }
+        else:
+            arrays = {"row": ~rows, **space.columns(vectors)}
         columns.append(folder, manifest, arrays, max(0, to_come) / max(1, len(batch)))
 
     enter("objects", [])  # so that the columns are there

@@ -20,12 +20,13 @@ from mpeg7engine.table import Columns, Rows
 
 Floats = NDArray[np.float32]
 
-VERSION = 1  # rises when the same vectors would give other columns or grades
+VERSION = 2  # rises when the same vectors would give other columns or grades
 # A text's margin is its logit less a share of what the object's best rivals get: a blur suits every text a
 # little, and a clear horse suits "cow" well, but "horse" better.
 BEST_RIVALS = 3
 RIVALS_SHARE = 0.5
 MATCH = 3.0  # the margin from which a text matches; benchmarks/semantic.py measures what that finds
+DILUTED = 0.5  # logits that an object in a video loses to its surroundings, and is given back
 SOFTNESS = 4.0  # logits over which the odds of a grade change by e: so gentle that no two grades tie
 AXES = 128  # numbers of a vector that feedback reads: a round's time grows with them
 SPREAD = 2.0  # brings unrelated objects about 1 apart along those axes
@@ -44,14 +45,16 @@ class Space:
     axes: bytes  # the directions that feedback reads, likewise
 
     @one_blas_thread()
-    def columns(self, vectors: NDArray[np.floating[Any]]) -> dict[str, NDArray[Any]]:
-        """What queries read of each vector."""
+    def columns(
+        self, vectors: NDArray[np.floating[Any]], diluted: NDArray[np.bool_] | bool = False
+    ) -> dict[str, NDArray[Any]]:
+        """What queries read of each vector. Those that are `diluted` hold some of a keyframe."""
         values = compact(vectors)
         wide = values.astype(np.float32)
         lengths = np.sqrt(np.square(wide).sum(axis=1, keepdims=True)).clip(1) * FINE
         rivals = wide @ self._rivals.T * (self.scale / lengths)
         best = np.sort(rivals, axis=1)[:, -BEST_RIVALS:]
-        bars = reduce(np.add, best.T) * (RIVALS_SHARE / BEST_RIVALS)
+        bars = reduce(np.add, best.T) * (RIVALS_SHARE / BEST_RIVALS) - np.float32(DILUTED) * diluted
         points = as_block(wide @ self._axes.T * (SPREAD / lengths))
         return {
             "values": values,
