@@ -13,6 +13,7 @@ from mpeg7engine.errors import (
 from mpeg7engine.knowledge.records import JudgementRecord, KeywordRecord
 from mpeg7engine.library import Library
 from mpeg7engine.library.documents import Imported, ImportingError
+from mpeg7engine.library.embedding import Embedded
 from mpeg7engine.library.exporting import Export
 from mpeg7engine.library.gathering import IndexingError, Outcome
 from mpeg7engine.library.upkeep import Finding
@@ -22,6 +23,7 @@ from mpeg7engine.results.hits import Hits
 
 __all__ = [
     "DocumentError",
+    "Embedded",
     "Export",
     "Finding",
     "Hit",

@@ -46,6 +46,7 @@ class Graph(Searching, Sharing):
         if not 0 < timeout <= MAX_SECONDS:
             raise UsageError(f"The time limit is more than 0 and at most {MAX_SECONDS:,} seconds.")
         query, wanted = query.removeprefix("\ufeff"), None if formats is None else list(formats)
+        self._read_keyword_texts()  # the child's memory has no room for a model
         try:
             return child.in_child(_answer, self.path, self._cache, query, wanted, timeout, voters.voter(user))
         except child.TimeLimitError:

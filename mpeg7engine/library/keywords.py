@@ -1,13 +1,14 @@
 """Defining, renaming and deleting keywords."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
 
 from mpeg7engine.errors import NotFoundError, UsageError
 from mpeg7engine.knowledge.records import KeywordRecord
 from mpeg7engine.knowledge.terms import check_text
-from mpeg7engine.knowledge.votes import Keyword, now, tallies
+from mpeg7engine.knowledge.votes import Keyword, Tally, now, tallies
 from mpeg7engine.library.catalogue import Catalogue
 from mpeg7engine.ontology.words import STARTERS
 from mpeg7engine.qlang.lexicon import fold, nearest
@@ -103,8 +104,11 @@ class Keywords(Catalogue):
             other: each for other, each in self._definitions().items() if key in named_in(each.definition)
         }
 
+    def _tallies(self, key: str) -> Mapping[str, Tally]:
+        return tallies(judgements.standing(self._db, key))
+
     def _keyword_record(self, key: str, keyword: Keyword) -> KeywordRecord:
-        counted = tallies(judgements.standing(self._db, key)).values()
+        counted = self._tallies(key).values()
         objects = Counter(tally.standing for tally in counted)
         return KeywordRecord(
             keyword.name,
