@@ -37,7 +37,7 @@ def routes(client: Client, size: int) -> dict[str, Callable[[], object]]:
     real = client.ask("GET /api/shots", named="bikes", offset=1)["cards"][0]
     shot, thing = real["shot"], real["objects"][0]["id"]
     video = client.ask("GET /api/videos", named="bikes")[0]["id"]
-    found = [hit["objects"][0]["id"] for hit in client.ask("GET /api/query", q="moving red", limit=600)]
+    found = [hit["objects"][0]["id"] for hit in client.ask("GET /api/query", q="moving", limit=600)]
     fresh, count = iter(found[30:]), itertools.count()
     client.fetch("POST /api/searches", {"name": "s"})
     client.fetch("POST /api/search/examples", {"relevant": found[:5], "irrelevant": found[5:30]}, name="s")

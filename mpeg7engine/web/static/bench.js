@@ -29,21 +29,42 @@ export class Bench {
     this.saved = new Saved();
     this.counts = { examples: [h("small"), h("small")], saved: [h("small"), h("small")] };
     const file = h("input", {
-      type: "file", accept: "image/*", multiple: true, hidden: true, "aria-label": "Picture",
+      type: "file",
+      accept: "image/*",
+      multiple: true,
+      hidden: true,
+      "aria-label": "Picture",
       onchange: () => this.#bring([...file.files]).finally(() => (file.value = "")),
     });
     this.tabs = Object.entries(AREAS).map(([area, title]) =>
-      h("button", { "data-area": area, onclick: () => go({ area }, { replace: true }) }, title, this.counts[area]?.[0]),
+      h(
+        "button",
+        { "data-area": area, onclick: () => go({ area }, { replace: true }) },
+        title,
+        this.counts[area]?.[0],
+      ),
     );
-    this.areas = h("div.areas", {}, Object.keys(AREAS).map((area) => this.#area(area)));
+    this.areas = h(
+      "div.areas",
+      {},
+      Object.keys(AREAS).map((area) => this.#area(area)),
+    );
     this.element = h(
       "div.bench",
-      { ondragover: (event) => event.preventDefault(), ondrop: (event) => this.#taken(event, event.dataTransfer) },
+      {
+        ondragover: (event) => event.preventDefault(),
+        ondrop: (event) => this.#taken(event, event.dataTransfer),
+      },
       h(
         "div.query",
         { role: "search" },
         this.field.element,
-        h("button.primary", { "aria-label": "Search", onclick: () => this.#run() }, icon("search"), h("span", {}, "Search")),
+        h(
+          "button.primary",
+          { "aria-label": "Search", onclick: () => this.#run() },
+          icon("search"),
+          h("span", {}, "Search"),
+        ),
         h(
           "button",
           { "aria-label": "Search by a picture", title: "Or drop or paste one", onclick: () => file.click() },
@@ -57,7 +78,8 @@ export class Bench {
     );
     search.on("change", () => this.element.isConnected && this.update(place()));
     addEventListener("paste", (event) => {
-      if (this.element.isConnected && !event.clipboardData.getData("text")) this.#taken(event, event.clipboardData);
+      if (this.element.isConnected && !event.clipboardData.getData("text"))
+        this.#taken(event, event.clipboardData);
     });
   }
 
@@ -71,7 +93,8 @@ export class Bench {
     if (!search.agrees(here)) search.follow(here);
     const { examples, saved } = search.record;
     const counts = { examples: examples.filter((each) => each.positive).length, saved: saved.length };
-    for (const [area, count] of Object.entries(counts)) this.counts[area].forEach((each) => fill(each, count > 0 && count));
+    for (const [area, count] of Object.entries(counts))
+      this.counts[area].forEach((each) => fill(each, count > 0 && count));
     this.areas.dataset.area = here.area in AREAS ? here.area : "results";
     this.tabs.forEach((each) => (each.ariaPressed = each.dataset.area === this.areas.dataset.area));
     this.browse.update(here, entered);
@@ -97,7 +120,12 @@ export class Bench {
   #area(area) {
     const fold = () => remember(`folded ${area}`, section.classList.toggle("folded") || null);
     const title = h("h2", {}, AREAS[area], this.counts[area]?.[1]);
-    const head = h("header", {}, title, area !== "results" && tool("left", `Fold or unfold ${AREAS[area]}`, fold));
+    const head = h(
+      "header",
+      {},
+      title,
+      area !== "results" && tool("left", `Fold or unfold ${AREAS[area]}`, fold),
+    );
     const section = h(`section.area.area-${area}`, { "aria-label": AREAS[area] }, head, this[area].parts);
     if (area === "results") head.append(this.results.head);
     section.classList.toggle("folded", recall(`folded ${area}`, false));
@@ -108,7 +136,15 @@ export class Bench {
     const [before, q] = [location.hash, this.field.value];
     remember("query", null);
     this.field.fault(null);
-    go({ q: q.trim() && q, by: null, offset: null, term: null, fresh: null, area: null, method: place().by ? null : place().method });
+    go({
+      q: q.trim() && q,
+      by: null,
+      offset: null,
+      term: null,
+      fresh: null,
+      area: null,
+      method: place().by ? null : place().method,
+    });
     if (location.hash === before) this.results.update(place(), true);
   }
 
@@ -120,7 +156,9 @@ export class Bench {
 
   async #bring(files) {
     for (const file of files) {
-      await search.addPicture(file).catch((error) => Promise.reject(new Error(`${file.name}: ${error.message}`)));
+      await search
+        .addPicture(file)
+        .catch((error) => Promise.reject(new Error(`${file.name}: ${error.message}`)));
       find();
     }
   }

@@ -13,7 +13,9 @@ export class Browse {
 
   constructor() {
     this.filter = h("input", {
-      type: "search", placeholder: "Filter by file name", "aria-label": "Filter by file name",
+      type: "search",
+      placeholder: "Filter by file name",
+      "aria-label": "Filter by file name",
       oninput: () => go({ named: this.filter.value, at: null }, { replace: true }),
     });
     this.body = h("div.body");

@@ -6,8 +6,17 @@ import { play } from "./player.js";
 import { search } from "./search.js";
 
 const SWATCHES = {
-  black: "#111", white: "#fff", gray: "#999", red: "#e5484d", orange: "#f90", yellow: "#f5d90a",
-  green: "#46a758", blue: "#3e8ef7", purple: "#a567e8", pink: "#f9a", brown: "#a1693c",
+  black: "#111",
+  white: "#fff",
+  gray: "#999",
+  red: "#e5484d",
+  orange: "#f90",
+  yellow: "#f5d90a",
+  green: "#46a758",
+  blue: "#3e8ef7",
+  purple: "#a567e8",
+  pink: "#f9a",
+  brown: "#a1693c",
 };
 const SMALL = 0.012; // share of the keyframe below which an object is also shown enlarged
 
@@ -16,7 +25,11 @@ export const described = (object) =>
   [object.kind, ...object.words.filter((word) => word !== object.kind && !word.includes(":"))].join(" ");
 
 const path = (outline, [width, height]) =>
-  outline.map((ring) => `M${ring.map(([x, y]) => `${(x * width).toFixed(1)} ${(y * height).toFixed(1)}`).join("L")}Z`).join("");
+  outline
+    .map(
+      (ring) => `M${ring.map(([x, y]) => `${(x * width).toFixed(1)} ${(y * height).toFixed(1)}`).join("L")}Z`,
+    )
+    .join("");
 
 function outlined(href, size, ...outlines) {
   const [width, height] = size;
@@ -48,17 +61,32 @@ export class Card {
       this.picture,
       h(
         "button.play",
-        { "aria-label": still ? "Open" : "Play", title: still ? "Open (P)" : "Play (P)", tabindex: -1, onclick: () => this.play() },
+        {
+          "aria-label": still ? "Open" : "Play",
+          title: still ? "Open (P)" : "Play (P)",
+          tabindex: -1,
+          onclick: () => this.play(),
+        },
         icon(still ? "picture" : "play"),
       ),
     );
     const score = card.score == null ? "" : `\nScore ${card.score.toFixed(3)}`;
     this.element = h(
       "article.card",
-      { tabindex: -1, "data-shot": card.shot, "aria-label": `${name} ${time}`, onkeydown: (event) => this.#key(event) },
+      {
+        tabindex: -1,
+        "data-shot": card.shot,
+        "aria-label": `${name} ${time}`,
+        onkeydown: (event) => this.#key(event),
+      },
       this.frame,
       h("div.row", {}, this.chips, card.objects.length > 0 && [this.add, this.save]),
-      h("div.caption", { title: `${card.video}\n${time}${score}` }, h("span.name", {}, name), !still && clock(card.start)),
+      h(
+        "div.caption",
+        { title: `${card.video}\n${time}${score}` },
+        h("span.name", {}, name),
+        !still && clock(card.start),
+      ),
     );
     this.element.card = this;
     this.#draw();
@@ -72,7 +100,13 @@ export class Card {
   }
 
   get keys() {
-    return { p: () => this.play(), enter: () => this.play(), a: () => this.addChosen(), s: () => this.saveChosen(), o: () => this.#next() };
+    return {
+      p: () => this.play(),
+      enter: () => this.play(),
+      a: () => this.addChosen(),
+      s: () => this.saveChosen(),
+      o: () => this.#next(),
+    };
   }
 
   clicked(event) {
@@ -93,7 +127,11 @@ export class Card {
   play() {
     const { shot, end, objects, found } = this.card;
     const lit = objects.filter((each, place) => place < found || each === this.chosen);
-    play(shot, lit.map((each) => each.id), end);
+    play(
+      shot,
+      lit.map((each) => each.id),
+      end,
+    );
   }
 
   addChosen = () => this.current && search.add(this.current.id);
@@ -128,7 +166,10 @@ export class Card {
     const { shot, keyframe, objects, found } = this.card;
     const shown = this.chosen;
     if (!keyframe) {
-      fill(this.picture, h("span.blank", {}, h("span", {}, "No picture"), h("small", {}, shown && described(shown))));
+      fill(
+        this.picture,
+        h("span.blank", {}, h("span", {}, "No picture"), h("small", {}, shown && described(shown))),
+      );
       return;
     }
     const stroke = (object, outline, size, place) =>
@@ -141,15 +182,26 @@ export class Card {
     // An object that the keyframe lacks, or shows as a speck, appears in a corner as it is best seen.
     const insets = objects.filter(
       (each, place) =>
-        (place < found || each === shown) && each.thumbnail && (!each.outline.length || boxShare(each.outline) < SMALL),
+        (place < found || each === shown) &&
+        each.thumbnail &&
+        (!each.outline.length || boxShare(each.outline) < SMALL),
     );
     const whole = outlined(keyframeOf(shot), keyframe, outlines);
     const unseen = shown?.thumbnail && !shown.outline.length;
-    const corner = [...insets.filter((each) => !unseen || each !== shown).slice(0, 1).map(alone)];
+    const corner = [
+      ...insets
+        .filter((each) => !unseen || each !== shown)
+        .slice(0, 1)
+        .map(alone),
+    ];
     if (unseen && !corner.length) corner.push(whole);
     const middle = shown?.outline[0]?.[0];
     const side = middle && middle[0] > 0.6 && middle[1] < 0.55 ? ".left" : "";
-    fill(this.picture, unseen ? alone(shown) : whole, corner.length > 0 && h(`span.inset${side}`, {}, corner));
+    fill(
+      this.picture,
+      unseen ? alone(shown) : whole,
+      corner.length > 0 && h(`span.inset${side}`, {}, corner),
+    );
   }
 
   #drawChips() {
@@ -157,8 +209,11 @@ export class Card {
       h(
         `button.chip.${this.#role(object, place)}`,
         {
-          title: described(object), "aria-label": described(object), "aria-pressed": object === this.chosen,
-          tabindex: -1, onclick: () => this.choose(object),
+          title: described(object),
+          "aria-label": described(object),
+          "aria-pressed": object === this.chosen,
+          tabindex: -1,
+          onclick: () => this.choose(object),
         },
         object.words.map(swatch).find(Boolean) ?? swatch("gray"),
       );
@@ -166,7 +221,12 @@ export class Card {
     fill(
       this.chips,
       objects.map(chip),
-      more > 0 && h("button.more", { title: "All objects of the shot", tabindex: -1, onclick: () => this.play() }, `+${more}`),
+      more > 0 &&
+        h(
+          "button.more",
+          { title: "All objects of the shot", tabindex: -1, onclick: () => this.play() },
+          `+${more}`,
+        ),
     );
   }
 }
@@ -177,11 +237,19 @@ search.on("change", () => document.querySelectorAll(".card").forEach((each) => e
 export function grid(cards) {
   const elements = cards.map((each) => each.element);
   if (elements.length) elements[0].tabIndex = 0;
-  const onfocusin = (event) => elements.forEach((each) => (each.tabIndex = each.contains(event.target) ? 0 : -1));
+  const onfocusin = (event) =>
+    elements.forEach((each) => (each.tabIndex = each.contains(event.target) ? 0 : -1));
   const onkeydown = (event) => {
     const across = elements.filter((each) => each.offsetTop === elements[0].offsetTop).length;
     const at = elements.findIndex((each) => each.contains(event.target));
-    const steps = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -across, ArrowDown: across, Home: -at, End: elements.length - 1 - at };
+    const steps = {
+      ArrowLeft: -1,
+      ArrowRight: 1,
+      ArrowUp: -across,
+      ArrowDown: across,
+      Home: -at,
+      End: elements.length - 1 - at,
+    };
     if (!(event.key in steps) || event.altKey || event.metaKey) return;
     event.preventDefault();
     elements[at + steps[event.key]]?.focus();

@@ -60,9 +60,15 @@ export function pager(offset, shown, total, size, turn) {
   return h(
     "span.pager",
     {},
-    tool("left", "Previous page", () => turn(Math.max(0, offset - size)), { disabled: !offset, "data-key": "previous" }),
+    tool("left", "Previous page", () => turn(Math.max(0, offset - size)), {
+      disabled: !offset,
+      "data-key": "previous",
+    }),
     h("span", {}, total ? `${number(offset + 1)}–${number(offset + shown)} of ${number(total)}` : "0"),
-    tool("right", "Next page", () => turn(offset + size), { disabled: offset + size >= total, "data-key": "next" }),
+    tool("right", "Next page", () => turn(offset + size), {
+      disabled: offset + size >= total,
+      "data-key": "next",
+    }),
   );
 }
 
@@ -76,10 +82,16 @@ export function choice(label, options, chosen, choose) {
 }
 
 export const empty = (title, ...lines) =>
-  h("div.empty", {}, h("strong", {}, title), lines.map((each) => (each instanceof Node ? each : each && h("p", {}, each))));
+  h(
+    "div.empty",
+    {},
+    h("strong", {}, title),
+    lines.map((each) => (each instanceof Node ? each : each && h("p", {}, each))),
+  );
 
 /** A message from the library, with what it puts in backquotes as code. */
-export const message = (text) => text.split("`").map((part, place) => (place % 2 ? h("code", {}, part) : part));
+export const message = (text) =>
+  text.split("`").map((part, place) => (place % 2 ? h("code", {}, part) : part));
 
 export const number = (value) => value.toLocaleString("en-US");
 export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
@@ -89,6 +101,7 @@ export const fileName = (path) => path.split(/[\\/]/).pop() || path;
 export function clock(seconds) {
   const tenths = Math.round(Math.max(0, seconds) * 10);
   const minutes = Math.floor(tenths / 600);
-  const head = minutes < 60 ? minutes : `${Math.floor(minutes / 60)}:${String(minutes % 60).padStart(2, "0")}`;
+  const head =
+    minutes < 60 ? minutes : `${Math.floor(minutes / 60)}:${String(minutes % 60).padStart(2, "0")}`;
   return `${head}:${((tenths % 600) / 10).toFixed(1).padStart(4, "0")}`;
 }

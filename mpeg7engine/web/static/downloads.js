@@ -4,12 +4,21 @@ import { download } from "./api.js";
 import { counted, h } from "./dom.js";
 import { complain, tell } from "./notices.js";
 
-const FORMS = [["csv", "CSV"], ["mpeg7", "MPEG-7"], ["clips", "Clips"]];
+const FORMS = [
+  ["csv", "CSV"],
+  ["mpeg7", "MPEG-7"],
+  ["clips", "Clips"],
+];
 
 async function fetchForm(form, url) {
   if (form === "clips") tell("Cutting the clips. The download starts when they are ready.");
   const missing = Number((await download(url)).headers.get("X-Missing-Media"));
-  if (missing) complain(new Error(`The media of ${counted(missing, "video")} could not be read. See MISSING.txt in the download.`));
+  if (missing)
+    complain(
+      new Error(
+        `The media of ${counted(missing, "video")} could not be read. See MISSING.txt in the download.`,
+      ),
+    );
 }
 
 /** `url` gives the address for a form. */

@@ -17,7 +17,15 @@ const marksOf = (example) => Object.keys(FACETS).map((facet) => example[facet]);
 const rejected = (example) => marksOf(example).every((mark) => mark === "negative");
 
 export const find = (changes) =>
-  go({ by: "examples", offset: null, term: null, area: null, fresh: place().by && place().fresh, method: place().by ? place().method : null, ...changes });
+  go({
+    by: "examples",
+    offset: null,
+    term: null,
+    area: null,
+    fresh: place().by && place().fresh,
+    method: place().by ? place().method : null,
+    ...changes,
+  });
 
 /** An object without its surroundings. One that has no picture shows its words. */
 export function cutOut(source, words) {
@@ -36,7 +44,9 @@ function facets(marks, key, change) {
     h(
       `button.facet.${marks[facet]}`,
       {
-        "aria-label": `${label}: ${marks[facet]}`, "data-key": `${key} ${facet}`, onclick: () => toggle(facet),
+        "aria-label": `${label}: ${marks[facet]}`,
+        "data-key": `${key} ${facet}`,
+        onclick: () => toggle(facet),
         title: `${label} is ${marks[facet]}. Click for ${NEXT[marks[facet]]}.`,
       },
       h("b", {}, SIGNS[marks[facet]]),
@@ -48,11 +58,15 @@ function facets(marks, key, change) {
 function tile(example) {
   const { id, object, words } = example;
   const brought = address(`/api/search/examples/${id}/picture`, { name: search.record.name });
-  const picture = cutOut(object ? pictureOf(id, true) : brought, described(object ?? { kind: "picture", words }));
+  const picture = cutOut(
+    object ? pictureOf(id, true) : brought,
+    described(object ?? { kind: "picture", words }),
+  );
   const remove = async () => {
     await search.removeExamples([id]);
     const { color, shape, texture } = example;
-    if (object) tell("Removed from the query objects.", ["Undo", () => search.add(id, { color, shape, texture })]);
+    if (object)
+      tell("Removed from the query objects.", ["Undo", () => search.add(id, { color, shape, texture })]);
   };
   return h(
     "div.example",
@@ -73,9 +87,20 @@ export class Examples {
     this.actions = h("div.tools");
     this.chosen = h("div.staged");
     this.body = h("div.body");
-    this.among = new Field({ label: "Look among", placeholder: "any", description: true, onenter: () => this.#narrow() });
+    this.among = new Field({
+      label: "Look among",
+      placeholder: "any",
+      description: true,
+      onenter: () => this.#narrow(),
+    });
     this.among.input.addEventListener("blur", () => this.#narrow());
-    this.parts = [this.searches, this.actions, this.chosen, this.body, h("div.foot.among", {}, "Look among", this.among.element)];
+    this.parts = [
+      this.searches,
+      this.actions,
+      this.chosen,
+      this.body,
+      h("div.foot.among", {}, "Look among", this.among.element),
+    ];
     search.on("choice", () => this.#stage(ALL_POSITIVE));
   }
 
@@ -91,11 +116,18 @@ export class Examples {
     refill(this.searches, this.#chooser());
     refill(
       this.actions,
-      h("button.primary", { disabled: none, "data-key": "find", title: "Find by all query objects", onclick: findAll }, "Find"),
+      h(
+        "button.primary",
+        { disabled: none, "data-key": "find", title: "Find by all query objects", onclick: findAll },
+        "Find",
+      ),
       h(
         "button",
         {
-          disabled: none, "aria-pressed": grouped, "data-key": "group", title: "Split the query objects into threads",
+          disabled: none,
+          "aria-pressed": grouped,
+          "data-key": "group",
+          title: "Split the query objects into threads",
           onclick: () => go(grouped ? { group: null, thread: null } : { group: "1" }),
         },
         "Group",
@@ -104,7 +136,8 @@ export class Examples {
     const wanted = record.examples.filter((each) => !rejected(each));
     refill(
       this.body,
-      none && empty("Nothing here yet", "Choose an object on a card, or bring a picture, to find more like it."),
+      none &&
+        empty("Nothing here yet", "Choose an object on a card, or bring a picture, to find more like it."),
       grouped ? this.#threads(here) : wanted.map(tile),
       this.#rejected(record.examples.filter(rejected)),
     );
@@ -116,20 +149,43 @@ export class Examples {
       const active = followed === number;
       const follow = h(
         active && here.by ? "button.primary" : "button",
-        { "aria-label": `Find by thread ${number}`, "data-key": `thread ${number}`, onclick: () => find({ thread: number }) },
+        {
+          "aria-label": `Find by thread ${number}`,
+          "data-key": `thread ${number}`,
+          onclick: () => find({ thread: number }),
+        },
         "Find",
       );
       return h(
         `section.thread${active ? ".followed" : followed ? ".held" : ""}`,
         {},
-        h("header", {}, h("strong", {}, `Thread ${number}`), h("small", {}, active ? "followed" : followed && "on hold"), follow),
-        h("p.dim", {}, words.filter((word) => !word.includes(":")).slice(0, 6).join(" ")),
+        h(
+          "header",
+          {},
+          h("strong", {}, `Thread ${number}`),
+          h("small", {}, active ? "followed" : followed && "on hold"),
+          follow,
+        ),
+        h(
+          "p.dim",
+          {},
+          words
+            .filter((word) => !word.includes(":"))
+            .slice(0, 6)
+            .join(" "),
+        ),
         examples.filter((each) => each.positive && ids.includes(each.id)).map(tile),
       );
     };
     const back = () => find({ thread: null, group: "1" });
     return [
-      followed && h("button.checkpoint", { title: "All threads count again", onclick: back }, icon("back"), "Back to checkpoint"),
+      followed &&
+        h(
+          "button.checkpoint",
+          { title: "All threads count again", onclick: back },
+          icon("back"),
+          "Back to checkpoint",
+        ),
       threads.map(section),
       examples.filter((each) => !each.positive && !rejected(each)).map(tile),
     ];
@@ -169,15 +225,29 @@ export class Examples {
   #chooser() {
     const { name, examples, saved } = search.record;
     const start = () =>
-      ask({ title: "New search", value: search.freeName(), verb: "Start", act: (text) => search.start(text) });
-    const rename = () => ask({ title: "Rename the search", value: name, verb: "Rename", act: (text) => search.rename(text) });
+      ask({
+        title: "New search",
+        value: search.freeName(),
+        verb: "Start",
+        act: (text) => search.start(text),
+      });
+    const rename = () =>
+      ask({ title: "Rename the search", value: name, verb: "Rename", act: (text) => search.rename(text) });
     const loss = `Its ${counted(examples.length, "query object")} and ${counted(saved.length, "saved object")} go with it.`;
-    const remove = () => ask({ title: `Delete ${name}?`, text: loss, verb: "Delete", danger: true, act: () => search.delete() });
-    return name && [
-      choice("Search", search.names.map((each) => [each, each]), name, (chosen) => search.open(chosen)),
-      tool("plus", "New search", start),
-      tool("edit", "Rename the search", rename),
-      tool("bin", "Delete the search", remove),
-    ];
+    const remove = () =>
+      ask({ title: `Delete ${name}?`, text: loss, verb: "Delete", danger: true, act: () => search.delete() });
+    return (
+      name && [
+        choice(
+          "Search",
+          search.names.map((each) => [each, each]),
+          name,
+          (chosen) => search.open(chosen),
+        ),
+        tool("plus", "New search", start),
+        tool("edit", "Rename the search", rename),
+        tool("bin", "Delete the search", remove),
+      ]
+    );
   }
 }

@@ -17,9 +17,17 @@ export class Field {
   constructor({ label, placeholder, description = false, onchange, onenter, onleave }) {
     Object.assign(this, { description, onchange, onenter, onleave, id: `offers-${++made}` });
     this.input = h("input", {
-      "aria-label": label, placeholder, role: "combobox", "aria-autocomplete": "list",
-      "aria-controls": this.id, "aria-expanded": false, autocomplete: "off", autocapitalize: "off",
-      autocorrect: "off", spellcheck: "false", enterkeyhint: "search",
+      "aria-label": label,
+      placeholder,
+      role: "combobox",
+      "aria-autocomplete": "list",
+      "aria-controls": this.id,
+      "aria-expanded": false,
+      autocomplete: "off",
+      autocapitalize: "off",
+      autocorrect: "off",
+      spellcheck: "false",
+      enterkeyhint: "search",
       oninput: () => this.#typed(),
       onclick: () => this.#offer(),
       onblur: () => this.close(),
@@ -27,7 +35,12 @@ export class Field {
       onscroll: () => (this.underline.scrollLeft = this.input.scrollLeft),
     });
     this.underline = h("div.underline", { "aria-hidden": true });
-    this.list = h("ul.offers", { id: this.id, role: "listbox", hidden: true, onmousedown: (e) => e.preventDefault() });
+    this.list = h("ul.offers", {
+      id: this.id,
+      role: "listbox",
+      hidden: true,
+      onmousedown: (e) => e.preventDefault(),
+    });
     this.reason = h("p.fault", { role: "alert" });
     this.element = h("div.field", {}, h("div.box", {}, this.input, this.underline, this.list), this.reason);
   }
@@ -61,7 +74,9 @@ export class Field {
   #typed() {
     this.fault(null);
     this.onchange?.(this.value);
-    this.#offer();
+    // After a closing mark the text may well be complete, and offers would only hide the page.
+    if (/["”)\]]$/.test(this.value.slice(0, this.input.selectionStart))) this.close();
+    else this.#offer();
   }
 
   #offer() {
@@ -79,7 +94,12 @@ export class Field {
     const rows = offers.map((each, place) =>
       h(
         "li",
-        { id: `${this.id}-${place}`, role: "option", "aria-selected": place === active, onclick: () => this.#take(each) },
+        {
+          id: `${this.id}-${place}`,
+          role: "option",
+          "aria-selected": place === active,
+          onclick: () => this.#take(each),
+        },
         h("span", {}, each.text),
         h("small", {}, each.kind),
       ),
@@ -105,7 +125,8 @@ export class Field {
     if (event.key === "ArrowDown" && !count) {
       if (!this.onleave?.()) this.#offer();
     } else if (event.key === "ArrowDown") this.#show(this.#offers, (this.#active + 1) % count);
-    else if (event.key === "ArrowUp" && count) this.#show(this.#offers, (Math.max(0, this.#active) + count - 1) % count);
+    else if (event.key === "ArrowUp" && count)
+      this.#show(this.#offers, (Math.max(0, this.#active) + count - 1) % count);
     else if (event.key === "Escape" && count) this.close();
     else if (event.key === "Tab" && !event.shiftKey && count && (inWord || this.#active >= 0)) {
       this.#take(this.#offers[Math.max(0, this.#active)]);

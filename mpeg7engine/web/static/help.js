@@ -22,9 +22,26 @@ export function showHelp() {
   const signOut = () => send("POST", "/sign-out").then(() => location.replace("/"));
   const element = dialog(
     "Keys",
-    h("dl.keys", {}, KEYS.map(([key, what]) => [h("dt", {}, h("kbd", {}, key)), h("dd", {}, what)])),
-    h("p.dim", {}, "Your judgements are credited to ", h("strong", {}, holdings.user), ` in ${holdings.library}. `,
-      "Scripts can use the same routes: see the ", h("a", { href: "/api", target: "_blank" }, "OpenAPI description"), "."),
-    h("div.buttons", {}, h("button", { onclick: signOut }, "Sign out"), h("button.primary", { autofocus: true, onclick: () => element.close() }, "Close")),
+    h(
+      "dl.keys",
+      {},
+      KEYS.map(([key, what]) => [h("dt", {}, h("kbd", {}, key)), h("dd", {}, what)]),
+    ),
+    h(
+      "p.dim",
+      {},
+      "Your judgements are credited to ",
+      h("strong", {}, holdings.user),
+      ` in ${holdings.library}. `,
+      "Scripts can use the same routes: see the ",
+      h("a", { href: "/api", target: "_blank" }, "OpenAPI description"),
+      ".",
+    ),
+    h(
+      "div.buttons",
+      {},
+      h("button", { onclick: signOut }, "Sign out"),
+      h("button.primary", { autofocus: true, onclick: () => element.close() }, "Close"),
+    ),
   );
 }

@@ -20,8 +20,18 @@ export class Keywords {
     this.list = h("nav.list", { "aria-label": "Keywords" });
     this.head = h("header");
     this.body = h("div.panel");
-    const create = h("a.button", { href: link({ view: "keywords", tab: "new" }) }, icon("plus"), "New keyword");
-    this.element = h("div.split", {}, h("aside", {}, create, this.list), h("section.keyword", {}, this.head, this.body));
+    const create = h(
+      "a.button",
+      { href: link({ view: "keywords", tab: "new" }) },
+      icon("plus"),
+      "New keyword",
+    );
+    this.element = h(
+      "div.split",
+      {},
+      h("aside", {}, create, this.list),
+      h("section.keyword", {}, this.head, this.body),
+    );
   }
 
   key = (event) => this.#panel?.key?.(event);
@@ -46,7 +56,10 @@ export class Keywords {
         const here = place();
         const keyword = here.tab === "new" ? null : (all.find((each) => each.name === here.name) ?? all[0]);
         const chosen = Object.hasOwn(TABS, here.tab) ? here.tab : "judge";
-        refill(this.list, all.map((each) => entry(each, each === keyword, chosen)));
+        refill(
+          this.list,
+          all.map((each) => entry(each, each === keyword, chosen)),
+        );
         refill(this.head, keyword ? heading(keyword, chosen) : h("h1", {}, "New keyword"));
         then?.(keyword, chosen);
       },
@@ -72,13 +85,22 @@ function heading({ name, definition, confirmed }, chosen) {
     find({ group: "1", fresh: "search" });
   };
   const tabs = Object.entries(TABS).map(([tab, [title]]) =>
-    h("a", { href: link({ view: "keywords", name, tab }), "aria-current": tab === chosen, "data-key": tab }, title),
+    h(
+      "a",
+      { href: link({ view: "keywords", name, tab }), "aria-current": tab === chosen, "data-key": tab },
+      title,
+    ),
   );
   return [
     h("h1", {}, name),
     h("code.dim", { title: definition }, definition),
     h("nav.tabs", {}, tabs),
     h("a.button", { href: link({ view: "search", q: name }) }, icon("search"), "Hits"),
-    confirmed > 0 && h("button", { title: "Start a search from its judgements, grouped into threads", onclick: branch }, "Branch"),
+    confirmed > 0 &&
+      h(
+        "button",
+        { title: "Start a search from its judgements, grouped into threads", onclick: branch },
+        "Branch",
+      ),
   ];
 }

@@ -46,7 +46,8 @@ addEventListener("unhandledrejection", (event) => complain(event.reason));
 try {
   await readHoldings();
   rememberFor(holdings.user, holdings.library);
-  fill(document.getElementById("account"), h("span.name", {}, holdings.user), h("kbd", {}, "?")).onclick = showHelp;
+  fill(document.getElementById("account"), h("span.name", {}, holdings.user), h("kbd", {}, "?")).onclick =
+    showHelp;
   await search.follow(place(), true);
   onPlace(show);
   announce();

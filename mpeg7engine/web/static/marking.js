@@ -46,7 +46,11 @@ class MarkedCard extends Card {
     this.page = page;
     if (!this.subject) return;
     const button = (name, label, title, state) =>
-      h(`button.${state}`, { "aria-label": label, title, tabindex: -1, onclick: () => this.toggle(state) }, icon(name));
+      h(
+        `button.${state}`,
+        { "aria-label": label, title, tabindex: -1, onclick: () => this.toggle(state) },
+        icon(name),
+      );
     this.buttons = [
       button("check", "Relevant", "Relevant (Space)", "relevant"),
       button("skip", "Skip", "Skip: say nothing about this one (X)", "skipped"),
@@ -102,8 +106,14 @@ export class MarkingPage {
     this.grid = grid(all);
     this.summary = h("span.summary", { "aria-live": "polite" });
     this.button = h("button.primary", { title: "Ctrl+Enter", onclick: () => this.submit() }, "Submit page");
-    const pass = h("button", { title: "Go on without judging (N)", disabled: !passed, onclick: () => passed() }, "Skip page");
-    this.bar = this.cards.length ? h("div.submit", {}, this.summary, h("span.buttons", {}, pass, this.button)) : null;
+    const pass = h(
+      "button",
+      { title: "Go on without judging (N)", disabled: !passed, onclick: () => passed() },
+      "Skip page",
+    );
+    this.bar = this.cards.length
+      ? h("div.submit", {}, this.summary, h("span.buttons", {}, pass, this.button))
+      : null;
     this.#sumUp();
     const watcher = new IntersectionObserver(
       (entries) => {
@@ -139,7 +149,9 @@ export class MarkingPage {
     if (this.#sending || this.button.disabled) return;
     // Nothing is counted as irrelevant that the user has not had before their eyes.
     if (!this.#seen) return this.cards.at(-1).element.scrollIntoView({ block: "end", behavior: "smooth" });
-    const [relevant, irrelevant, skipped] = ["relevant", "unmarked", "skipped"].map((state) => this.#in(state));
+    const [relevant, irrelevant, skipped] = ["relevant", "unmarked", "skipped"].map((state) =>
+      this.#in(state),
+    );
     const changed = [...relevant, ...irrelevant];
     const ids = (cards) => cards.map((each) => each.subject.id);
     const before = this.marks;
@@ -172,7 +184,9 @@ export class MarkingPage {
   }
 
   #sumUp() {
-    const [relevant, unmarked, skipped] = ["relevant", "unmarked", "skipped"].map((state) => this.#in(state).length);
+    const [relevant, unmarked, skipped] = ["relevant", "unmarked", "skipped"].map(
+      (state) => this.#in(state).length,
+    );
     const rest = `${counted(unmarked, "unmarked object")} will count as irrelevant`;
     fill(
       this.summary,

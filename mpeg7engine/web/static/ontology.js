@@ -25,8 +25,20 @@ export class Ontology {
         "section",
         {},
         h("h1", {}, "Membership curves"),
-        h("p.dim", {}, message(ABOUT_CURVES), shipped ? " These came with the program." : " These were fitted for this library."),
-        h("div.wide", {}, h("img.curves", { src: `/api/ontology.svg?at=${Date.now()}`, alt: "Membership of each fuzzy word by measured value" })),
+        h(
+          "p.dim",
+          {},
+          message(ABOUT_CURVES),
+          shipped ? " These came with the program." : " These were fitted for this library.",
+        ),
+        h(
+          "div.wide",
+          {},
+          h("img.curves", {
+            src: `/api/ontology.svg?at=${Date.now()}`,
+            alt: "Membership of each fuzzy word by measured value",
+          }),
+        ),
       ),
       h(
         "section",
@@ -48,11 +60,29 @@ function votesTable(keywords) {
       {},
       h("td", {}, h("a", { href: votes(), title: keyword.definition }, keyword.name)),
       h("td.number", {}, number(keyword.judgements)),
-      STANDINGS.map((each) => h("td.number", {}, keyword[each] ? h("a", { href: votes(each) }, number(keyword[each])) : h("span.dim", {}, "0"))),
-      h("td", {}, h("span.shares", {}, STANDINGS.map((each) => h(`i.${each}`, { style: `flex:${keyword[each]}` })))),
+      STANDINGS.map((each) =>
+        h(
+          "td.number",
+          {},
+          keyword[each] ? h("a", { href: votes(each) }, number(keyword[each])) : h("span.dim", {}, "0"),
+        ),
+      ),
+      h(
+        "td",
+        {},
+        h(
+          "span.shares",
+          {},
+          STANDINGS.map((each) => h(`i.${each}`, { style: `flex:${keyword[each]}` })),
+        ),
+      ),
     );
   };
-  const headings = [h("th", {}, "keyword"), ["votes", ...STANDINGS].map((each) => h("th.number", {}, each)), h("th")];
+  const headings = [
+    h("th", {}, "keyword"),
+    ["votes", ...STANDINGS].map((each) => h("th.number", {}, each)),
+    h("th"),
+  ];
   return h("table", {}, h("thead", {}, h("tr", {}, headings)), h("tbody", {}, keywords.map(row)));
 }
 
@@ -60,10 +90,23 @@ function wordsOf({ descriptor, mpeg7, unit, words, unknown }) {
   const most = Math.max(1, ...words.map((each) => each.count));
   const short = (value) => Number(value.toPrecision(3));
   const row = ({ word, typed, low, high, count }) => {
-    const range = low == null && high == null ? "" : high == null ? `from ${short(low)}` : low == null ? `to ${short(high)}` : `${short(low)} to ${short(high)}`;
+    const range =
+      low == null && high == null
+        ? ""
+        : high == null
+          ? `from ${short(low)}`
+          : low == null
+            ? `to ${short(high)}`
+            : `${short(low)} to ${short(high)}`;
     return h(
       "a",
-      { href: link({ view: "search", q: descriptor === "activity" ? `where activity: ${word}` : `[${typed}]` }), title: range && `${range} (${unit})` },
+      {
+        href: link({
+          view: "search",
+          q: descriptor === "activity" ? `where activity: ${word}` : `[${typed}]`,
+        }),
+        title: range && `${range} (${unit})`,
+      },
       h("span", {}, swatch(word), word),
       h("span.bar", {}, h("i", { style: `width:${(100 * count) / most}%` })),
       h("span.number", {}, number(count)),

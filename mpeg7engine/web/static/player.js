@@ -35,12 +35,18 @@ class Player {
     this.dialog = h(
       "dialog.player",
       {
-        "aria-label": "Player", tabindex: -1,
+        "aria-label": "Player",
+        tabindex: -1,
         onclose: () => open === this && leave(),
         onclick: (event) => event.target === this.dialog && this.dialog.close(),
         onkeydown: (event) => this.#key(event),
       },
-      h("header", {}, this.title, tool("close", "Close (Esc)", () => this.dialog.close())),
+      h(
+        "header",
+        {},
+        this.title,
+        tool("close", "Close (Esc)", () => this.dialog.close()),
+      ),
       this.content,
     );
     document.body.append(this.dialog);
@@ -74,17 +80,38 @@ class Player {
     if (video.width && video.height) this.screen.style.setProperty("--shape", video.width / video.height);
     this.list = h("ul.objects");
     const named = video.id;
-    const inBrowse = link({ ...(place().view === "search" ? place() : {}), ...CLOSED, view: "search", named, at: position, area: "browse" });
+    const inBrowse = link({
+      ...(place().view === "search" ? place() : {}),
+      ...CLOSED,
+      view: "search",
+      named,
+      at: position,
+      area: "browse",
+    });
     const facts = h(
       "div.facts",
       {},
       shots.flatMap((each) => each.text).map((each) => h("p.text", {}, each)),
       h("p", {}, video.path),
-      h("p", {}, [shots[0].id, video.recorded && `recorded ${video.recorded.slice(0, 10)}`, shots[0].activity && `${shots[0].activity} activity`].filter(Boolean).join(" · ")),
+      h(
+        "p",
+        {},
+        [
+          shots[0].id,
+          video.recorded && `recorded ${video.recorded.slice(0, 10)}`,
+          shots[0].activity && `${shots[0].activity} activity`,
+        ]
+          .filter(Boolean)
+          .join(" · "),
+      ),
       h("a", { href: inBrowse }, "Browse this video from here"),
     );
     const controls = pieces.length > 0 && this.#controls(playback);
-    fill(this.content, h("div.main", {}, h("div.stage", {}, this.screen, this.note), controls, facts), this.list);
+    fill(
+      this.content,
+      h("div.main", {}, h("div.stage", {}, this.screen, this.note), controls, facts),
+      this.list,
+    );
     if (problem) this.#failed(problem);
     this.#listObjects();
     search.addEventListener("change", () => this.#listObjects(), { signal: this.listening.signal });
@@ -100,12 +127,20 @@ class Player {
   }
 
   #controls(playback) {
-    const entries = this.objects.filter(({ object }) => this.lit.includes(object.id)).map(({ object }) => object.start);
-    this.reel = new Reel(playback, entries.length ? Math.min(...entries) - LEAD_IN : 0, (reason) => this.#failed(reason));
+    const entries = this.objects
+      .filter(({ object }) => this.lit.includes(object.id))
+      .map(({ object }) => object.start);
+    this.reel = new Reel(playback, entries.length ? Math.min(...entries) - LEAD_IN : 0, (reason) =>
+      this.#failed(reason),
+    );
     this.overlay.before(this.reel.element);
     this.toggle = tool("pause", "Play or pause (Space)", () => this.reel.toggle());
     this.slider = h("input", {
-      type: "range", min: this.start, max: this.end, step: "any", "aria-label": "Time",
+      type: "range",
+      min: this.start,
+      max: this.end,
+      step: "any",
+      "aria-label": "Time",
       oninput: () => this.reel.seek(Number(this.slider.value)),
     });
     this.clock = h("span.clock");
@@ -115,8 +150,20 @@ class Player {
     };
     const sound = tool("mute", "Sound on or off", () => setMuted(!recall("muted", true)));
     setMuted(recall("muted", true));
-    const shown = h("input", { type: "checkbox", checked: true, onchange: () => this.overlay.toggleAttribute("hidden", !shown.checked) });
-    return h("div.controls", {}, this.toggle, this.slider, this.clock, sound, h("label", {}, shown, "Tracks"));
+    const shown = h("input", {
+      type: "checkbox",
+      checked: true,
+      onchange: () => this.overlay.toggleAttribute("hidden", !shown.checked),
+    });
+    return h(
+      "div.controls",
+      {},
+      this.toggle,
+      this.slider,
+      this.clock,
+      sound,
+      h("label", {}, shown, "Tracks"),
+    );
   }
 
   #frame() {
@@ -149,7 +196,12 @@ class Player {
         this.#listObjects();
       };
       const span = `margin-left:${(100 * (start - this.start)) / length}%;width:${(100 * (end - start)) / length}%`;
-      const picture = h("img", { src: pictureOf(id), alt: "", loading: "lazy", onerror: () => picture.remove() });
+      const picture = h("img", {
+        src: pictureOf(id),
+        alt: "",
+        loading: "lazy",
+        onerror: () => picture.remove(),
+      });
       return h(
         "li",
         { style: ink && `--ink:${ink}` },
@@ -159,13 +211,18 @@ class Player {
           picture,
           h("span", {}, described(object), length > 0 && h("span.lane", {}, h("i", { style: span }))),
         ),
-        tool("plus", "Add to the query objects", () => search.add(id), { "aria-pressed": search.isExample(id) }),
+        tool("plus", "Add to the query objects", () => search.add(id), {
+          "aria-pressed": search.isExample(id),
+        }),
         tool("save", "Save", () => search.toggleSaved(id), { "aria-pressed": search.isSaved(id) }),
       );
     };
     const buttons = () => [...this.list.querySelectorAll("button")];
     const focused = buttons().indexOf(document.activeElement);
-    fill(this.list, this.objects.length ? this.objects.map(row) : h("li.dim", {}, "This shot has no objects."));
+    fill(
+      this.list,
+      this.objects.length ? this.objects.map(row) : h("li.dim", {}, "This shot has no objects."),
+    );
     buttons()[focused]?.focus({ preventScroll: true });
   }
 

@@ -18,9 +18,12 @@ export class Reel {
     this.frame = 1 / (video.frame_rate || 25);
     this.failed = failed;
     this.element = h("div.reel");
-    this.previews = pieces.map(({ shot, number, start, end }) => (
-      { url: address(`/api/shots/${shot}/preview`, { piece: number }), start, end, zero: start }
-    ));
+    this.previews = pieces.map(({ shot, number, start, end }) => ({
+      url: address(`/api/shots/${shot}/preview`, { piece: number }),
+      start,
+      end,
+      zero: start,
+    }));
     const own = { url: `/api/videos/${video.id}/media`, start: this.start, end: this.end, zero: 0 };
     this.pieces = source && h("video").canPlayType(source) ? [own] : this.previews;
     this.seek(from);
@@ -46,20 +49,25 @@ export class Reel {
   seek(time) {
     // A little way into a frame, since a rounded time may lie in the last frame of the shot before.
     this.#wanted = Math.max(this.start + this.frame / 4, Math.min(time, this.end - this.frame / 2));
-    this.#at = Math.max(0, this.pieces.findIndex((each) => this.#wanted < each.end));
+    this.#at = Math.max(
+      0,
+      this.pieces.findIndex((each) => this.#wanted < each.end),
+    );
     if (!this.video) this.#load(this.#at);
     else if (this.video.readyState) this.#begin();
   }
 
   toggle(playing = !this.playing) {
     this.playing = playing;
-    if (playing) this.video.play().catch((error) => error.name === "NotAllowedError" && (this.playing = false));
+    if (playing)
+      this.video.play().catch((error) => error.name === "NotAllowedError" && (this.playing = false));
     else this.video.pause();
   }
 
   /** Call it for every frame that is drawn: a video's own file does not stop where the shot ends. */
   keepWithin() {
-    if (this.pieces !== this.previews && this.playing && this.time >= this.end - this.frame) this.seek(this.start);
+    if (this.pieces !== this.previews && this.playing && this.time >= this.end - this.frame)
+      this.seek(this.start);
   }
 
   close() {
@@ -80,9 +88,13 @@ export class Reel {
   #load(at) {
     const current = (act) => () => !this.#closed && video === this.video && act();
     const video = h("video", {
-      src: this.pieces[at].url, preload: "auto", playsinline: true, hidden: true,
+      src: this.pieces[at].url,
+      preload: "auto",
+      playsinline: true,
+      hidden: true,
       onloadedmetadata: current(() => (video.videoWidth ? this.#begin() : this.#broken())),
-      onerror: () => this.#videos.get(at) === video && (at === this.#at ? this.#broken() : this.#keep([this.#at])),
+      onerror: () =>
+        this.#videos.get(at) === video && (at === this.#at ? this.#broken() : this.#keep([this.#at])),
       ontimeupdate: current(() => this.keepWithin()),
       onended: current(() => this.playing && this.seek(this.pieces[at + 1]?.start ?? this.start)),
     });

@@ -14,7 +14,10 @@ const TRIES = [
   ["fast moving above green background", "one object over another"],
   ["moving where activity: high, duration > 3s", "conditions on the shot"],
 ];
-const METHODS = [["svm", "SVM"], ["gmm", "Mixtures"]];
+const METHODS = [
+  ["svm", "SVM"],
+  ["gmm", "Mixtures"],
+];
 
 export class Results {
   #ask = latest();
@@ -57,20 +60,27 @@ export class Results {
     if (key === this.#key && !again) return;
     this.#key = key;
     if (!holdings.shots || (byExamples ? !search.record.examples.length : !q)) {
-      return this.#ask(null, () => this.#only(!holdings.shots ? howToFill() : byExamples ? noExamples() : welcome()));
+      return this.#ask(null, () =>
+        this.#only(!holdings.shots ? howToFill() : byExamples ? noExamples() : welcome()),
+      );
     }
     const skipped = fresh ? skippedFor({ key: fresh }) : []; // `fresh` names whose judgements and skips are hidden
     const asked = { offset: whole(offset), size: PAGE, fresh: Boolean(fresh), method, skipped };
     this.body.ariaBusy = "true";
     this.foot.inert = true;
-    this.body.dataset.waiting = !byExamples && /["“]/.test(q) ? "Comparing your words with the pictures…" : "Searching…";
+    this.body.dataset.waiting =
+      !byExamples && /["“]/.test(q) ? "Comparing your words with the pictures…" : "Searching…";
     this.#ask(
-      byExamples ? get("/search/cards", { name: search.record.name, ...asked }) : get("/query/cards", { q, term, ...asked }),
+      byExamples
+        ? get("/search/cards", { name: search.record.name, ...asked })
+        : get("/query/cards", { q, term, ...asked }),
       (page) => this.#show(page, here, byExamples),
       (error) => {
         this.#key = null;
         const inQuery = !byExamples && error.position != null;
-        this.#only(inQuery ? empty("The query cannot be read", "The place is underlined above.") : failure(error));
+        this.#only(
+          inQuery ? empty("The query cannot be read", "The place is underlined above.") : failure(error),
+        );
         if (inQuery) this.refused(error);
       },
     );
@@ -96,11 +106,18 @@ export class Results {
     const by = term?.keyword ? null : "examples";
     this.#wantsFocus = false;
     this.#page = new MarkingPage(page, this.#pupil, {
-      submitted: () => anew({ by, offset: null, fresh: this.#pupil.key, method: by && !byExamples ? null : here.method }),
-      undone: () => this.body.isConnected && anew({ by: here.by, q: here.q, offset: here.offset, fresh: here.fresh, term: here.term }),
+      submitted: () =>
+        anew({ by, offset: null, fresh: this.#pupil.key, method: by && !byExamples ? null : here.method }),
+      undone: () =>
+        this.body.isConnected &&
+        anew({ by: here.by, q: here.q, offset: here.offset, fresh: here.fresh, term: here.term }),
       passed: page.offset + PAGE < page.total && (() => anew({ offset: page.offset + PAGE })),
     });
-    refill(this.head, this.#tools(page, here, byExamples), pager(page.offset, page.cards.length, page.total, PAGE, turn));
+    refill(
+      this.head,
+      this.#tools(page, here, byExamples),
+      pager(page.offset, page.cards.length, page.total, PAGE, turn),
+    );
     fill(this.notes, page.total > 0 && page.notes.map((each) => h("p", {}, message(each))));
     fill(this.foot, this.#page.bar).inert = false;
     fill(this.body, page.cards.length ? this.#page.grid : none(page)).scrollTop = 0;
@@ -115,32 +132,51 @@ export class Results {
     const learns = byExamples || page.terms.some((each) => each.keyword || /\blike\b/.test(each.description));
     const terms = page.terms.map((each, at) => [at, `Judge ${each.label}`]);
     const fresh = h("input", {
-      type: "checkbox", checked: Boolean(here.fresh), "data-key": "fresh",
+      type: "checkbox",
+      checked: Boolean(here.fresh),
+      "data-key": "fresh",
       onchange: () => go({ fresh: fresh.checked && this.#pupil.key, offset: null }),
     });
     const url = (form) => address("/api/query/download", { q: here.q, method: here.method, form });
     return [
       h("span.source", {}, source ?? counted(page.total + page.hidden, "hit")),
-      byExamples && description !== "any" && h("span.dim.name", { title: description }, `among ${description}`),
-      terms.length > 1 && choice("Which object to judge", terms, page.term, (term) => go({ term, fresh: null })),
-      learns && choice("Ranker", METHODS, here.method ?? (byExamples ? "gmm" : "svm"), (method) => go({ method, offset: null })),
+      byExamples &&
+        description !== "any" &&
+        h("span.dim.name", { title: description }, `among ${description}`),
+      terms.length > 1 &&
+        choice("Which object to judge", terms, page.term, (term) => go({ term, fresh: null })),
+      learns &&
+        choice("Ranker", METHODS, here.method ?? (byExamples ? "gmm" : "svm"), (method) =>
+          go({ method, offset: null }),
+        ),
       learns && h("label", {}, fresh, `Hide judged${page.hidden ? ` (${page.hidden})` : ""}`),
       !byExamples && page.total > 0 && downloadMenu(url),
     ];
   }
 }
 
-const failure = (error) => empty("That did not work", h("p.fault", { role: "alert" }, message(error.message)));
-const noExamples = () => empty("No query objects yet", "Choose an object on a card and add it, or bring a picture.");
+const failure = (error) =>
+  empty("That did not work", h("p.fault", { role: "alert" }, message(error.message)));
+const noExamples = () =>
+  empty("No query objects yet", "Choose an object on a card and add it, or bring a picture.");
 
 function none({ hidden, notes }) {
   const title = hidden ? "Every hit is judged or skipped" : "No hits";
-  return empty(title, hidden > 0 && "Clear “Hide judged” to see them.", ...notes.map((each) => h("p", {}, message(each))));
+  return empty(
+    title,
+    hidden > 0 && "Clear “Hide judged” to see them.",
+    ...notes.map((each) => h("p", {}, message(each))),
+  );
 }
 
 function welcome() {
   const row = ([q, what]) =>
-    h("li", {}, h("a", { href: link({ ...place(), q, by: null, offset: null }) }, h("code", {}, q)), h("span.dim", {}, what));
+    h(
+      "li",
+      {},
+      h("a", { href: link({ ...place(), q, by: null, offset: null }) }, h("code", {}, q)),
+      h("span.dim", {}, what),
+    );
   return empty(
     "Describe what you are looking for",
     h("ul.tries", {}, TRIES.map(row)),

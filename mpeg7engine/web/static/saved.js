@@ -14,13 +14,30 @@ function tile({ id, object }) {
     await search.unsave([id]);
     if (object) tell("Removed from the saved objects.", ["Undo", () => search.save([id])]);
   };
-  const picture = object ? cutOut(pictureOf(id), described(object)) : h("small.blank", {}, "Its video was removed");
+  const picture = object
+    ? cutOut(pictureOf(id), described(object))
+    : h("small.blank", {}, "Its video was removed");
   return h(
     "div.kept",
     { "data-object": id },
-    h("button.thumbnail", { disabled: !object, "aria-label": "Play", onclick: () => play(object.shot, [id]) }, picture),
-    h("span.corner", {}, object && tool("plus", "Add to the query objects", () => search.add(id)), tool("close", "Remove", remove)),
-    object && h("div.caption", { title: object.video }, h("span.name", {}, fileName(object.video)), h("span", {}, clock(object.start))),
+    h(
+      "button.thumbnail",
+      { disabled: !object, "aria-label": "Play", onclick: () => play(object.shot, [id]) },
+      picture,
+    ),
+    h(
+      "span.corner",
+      {},
+      object && tool("plus", "Add to the query objects", () => search.add(id)),
+      tool("close", "Remove", remove),
+    ),
+    object &&
+      h(
+        "div.caption",
+        { title: object.video },
+        h("span.name", {}, fileName(object.video)),
+        h("span", {}, clock(object.start)),
+      ),
   );
 }
 
@@ -39,7 +56,12 @@ export class Saved {
     if (key === this.#key) return;
     this.#key = key;
     const url = (form) => address("/api/search/saved/download", { name, form });
-    fill(this.body, saved.length ? saved.toReversed().map(tile) : empty("Nothing saved", "The bookmark on a card keeps its object here."));
+    fill(
+      this.body,
+      saved.length
+        ? saved.toReversed().map(tile)
+        : empty("Nothing saved", "The bookmark on a card keeps its object here."),
+    );
     fill(this.foot, saved.length > 0 && [h("small.dim", {}, "Download"), downloadButtons(url)]);
   }
 }

@@ -17,7 +17,12 @@ class Search extends EventTarget {
   /** Differs whenever the results may. */
   get key() {
     const { name, description, thread, examples } = this.record;
-    return JSON.stringify([name, description, thread, examples.map((e) => [e.id, e.color, e.shape, e.texture])]);
+    return JSON.stringify([
+      name,
+      description,
+      thread,
+      examples.map((e) => [e.id, e.color, e.shape, e.texture]),
+    ]);
   }
 
   on(event, listener) {

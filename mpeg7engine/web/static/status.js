@@ -23,7 +23,11 @@ export function watchHoldings(changed) {
       banner.hidden = true;
       if (holdings.revision !== before) changed();
     } catch (error) {
-      const signIn = ["Your token no longer works. ", h("a", { href: "/" }, "Sign in again"), "; your marks are kept."];
+      const signIn = [
+        "Your token no longer works. ",
+        h("a", { href: "/" }, "Sign in again"),
+        "; your marks are kept.",
+      ];
       fill(banner, error.status === 401 ? signIn : message(error.message)).hidden = false;
     }
     setTimeout(look, EVERY);

@@ -23,18 +23,33 @@ export function teaching({ name, definition }, { changed }) {
       marked: () => remember(draft, kept),
       submitted: () => next(),
       undone: () => next(kept),
-      passed: () => (skip(pupil, page.cards.map((each) => each.objects[0].id)), next()),
+      passed: () => (
+        skip(
+          pupil,
+          page.cards.map((each) => each.objects[0].id),
+        ),
+        next()
+      ),
     });
     fill(body, page.cards.length ? shown.grid : done(page)).scrollTop = 0;
     fill(foot, shown.bar).inert = false;
     body.ariaBusy = null;
-    if (focus || document.activeElement === document.body) body.querySelector(".card")?.focus({ preventScroll: true });
+    if (focus || document.activeElement === document.body)
+      body.querySelector(".card")?.focus({ preventScroll: true });
   }
 
   function done({ hidden }) {
     if (!holdings.shots) return howToFill();
-    const again = h("button", { onclick: () => (unskip(pupil), load(true)) }, `Judge the ${counted(hidden, "skipped object")}`);
-    return empty("Nothing is left to judge", `Every object that the definition of ${name} matches has been seen. A wider definition brings more.`, hidden > 0 && again);
+    const again = h(
+      "button",
+      { onclick: () => (unskip(pupil), load(true)) },
+      `Judge the ${counted(hidden, "skipped object")}`,
+    );
+    return empty(
+      "Nothing is left to judge",
+      `Every object that the definition of ${name} matches has been seen. A wider definition brings more.`,
+      hidden > 0 && again,
+    );
   }
 
   function load(focus) {

@@ -21,14 +21,21 @@ const centre = ([left, top, right, bottom]) => `${(left + right) / 2},${(top + b
 export function drawTracks(svg, objects, lit, time) {
   const seen = objects.filter(
     ({ object, track }) =>
-      track && object.start <= time && time <= object.end && (object.kind === "moving" || lit.includes(object.id)),
+      track &&
+      object.start <= time &&
+      time <= object.end &&
+      (object.kind === "moving" || lit.includes(object.id)),
   );
   const drawn = seen.map(({ object, track }) => {
     const box = boxAt(track, time);
     const [left, top, right, bottom] = box;
     const ink = inkOf(object.id, lit);
     const since = ink ? object.start : time - TAIL;
-    const trail = [boxAt(track, since), ...track.boxes.filter((_, at) => since < track.times[at] && track.times[at] < time), box];
+    const trail = [
+      boxAt(track, since),
+      ...track.boxes.filter((_, at) => since < track.times[at] && track.times[at] < time),
+      box,
+    ];
     return h(
       ink ? "g.lit" : "g",
       { stroke: ink ?? "#fff", "data-object": object.id },

@@ -21,16 +21,36 @@ export function votes({ name }, { changed }) {
         load();
       };
       const title = mine ? "Your vote. Click to withdraw it." : `Vote ${verdict}`;
-      return h(`button.${verdict}`, { "aria-pressed": mine, title, "data-key": `${id} ${verdict}`, onclick }, label);
+      return h(
+        `button.${verdict}`,
+        { "aria-pressed": mine, title, "data-key": `${id} ${verdict}`, onclick },
+        label,
+      );
     };
-    const voters = (sign, users) => users.length > 0 && h("small.name", { title: users.join(", ") }, `${sign} ${users.join(", ")}`);
-    const picture = object ? cutOut(pictureOf(id), described(object)) : h("small.blank", {}, "Not in this library");
+    const voters = (sign, users) =>
+      users.length > 0 && h("small.name", { title: users.join(", ") }, `${sign} ${users.join(", ")}`);
+    const picture = object
+      ? cutOut(pictureOf(id), described(object))
+      : h("small.blank", {}, "Not in this library");
     return h(
       "div.voted",
       { "data-object": id },
-      h("button.thumbnail", { disabled: !object, title: object && fileName(object.video), onclick: () => play(object.shot, [id]) }, picture),
+      h(
+        "button.thumbnail",
+        {
+          disabled: !object,
+          title: object && fileName(object.video),
+          onclick: () => play(object.shot, [id]),
+        },
+        picture,
+      ),
       h(`span.standing.${standing}`, {}, standing),
-      h("div.buttons", {}, vote(`Yes ${relevant.length}`, "relevant", own === true), vote(`No ${irrelevant.length}`, "irrelevant", own === false)),
+      h(
+        "div.buttons",
+        {},
+        vote(`Yes ${relevant.length}`, "relevant", own === true),
+        vote(`No ${irrelevant.length}`, "irrelevant", own === false),
+      ),
       voters("Yes:", relevant),
       voters("No:", irrelevant),
     );
@@ -40,11 +60,17 @@ export function votes({ name }, { changed }) {
     const standing = STANDINGS.find((each) => each === place().standing);
     const offset = whole(place().offset);
     const filter = (each) =>
-      h("button", { "aria-pressed": each === standing, onclick: () => go({ standing: each, offset: null }) }, each ?? "all");
+      h(
+        "button",
+        { "aria-pressed": each === standing, onclick: () => go({ standing: each, offset: null }) },
+        each ?? "all",
+      );
     ask(
       get(keywordPath(name, "/votes"), { standing, offset, size: SIZE }),
       ({ objects, total, offset: first, users }) => {
-        const who = Object.entries(users).map(([user, count]) => `${user} ${number(count)}`).join(" · ");
+        const who = Object.entries(users)
+          .map(([user, count]) => `${user} ${number(count)}`)
+          .join(" · ");
         fill(
           head,
           h("span.segments", {}, [undefined, ...STANDINGS].map(filter)),
