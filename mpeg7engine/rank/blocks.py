@@ -136,6 +136,14 @@ def _color_pattern(batch: Batch) -> Floats:
     return pattern
 
 
+def _light(batch: Batch) -> Floats:
+    """How bright the object's box is, and how strongly that varies across it."""
+    terms = _stacked((each.color_layout.y[:6] if each.color_layout else None for each in batch.objects), 6)
+    terms -= (31.5, *[15.5] * 5)
+    terms[:, [1, 4]] = np.abs(terms[:, [1, 4]]) - 3  # these change sign in a mirror
+    return terms
+
+
 def _coherency(batch: Batch) -> Floats:
     colors = (each.dominant_color for each in batch.objects)
     return _stacked(((each.coherency,) if each and each.coherency else None for each in colors), 1) - 21
@@ -166,6 +174,12 @@ def _region(batch: Batch) -> Floats:
     return np.sqrt(-np.log(1 - (levels + 0.5) / 16)) - 0.8
 
 
+def _fill(batch: Batch) -> Floats:
+    """The share of its box that the object covers: little for a thing with legs."""
+    size, left, top, right, bottom = (batch.measures[n] for n in ("size", "left", "top", "right", "bottom"))
+    return (size / np.maximum((right - left) * (bottom - top), 1e-8)).clip(0, 1)[:, None] - 0.6
+
+
 def _edge_layout(batch: Batch) -> Floats:
     return batch.edges.reshape(-1, 40) - 1.5
 
@@ -179,6 +193,16 @@ def _energies(batch: Batch) -> Floats:
     """For each scale: across, upright and oblique energy, and the deviation of the oblique."""
     oblique = batch.gabor[..., [1, 2, 4, 5]].sum(axis=3) / 4
     return np.hstack([batch.gabor[:, 0, :, 0], batch.gabor[:, 0, :, 3], oblique[:, 0], oblique[:, 1]]) - 140
+
+
+def _patchiness(batch: Batch) -> Floats:
+    """For each scale, deviation over energy: high for a few strong edges, low for an even grain."""
+    stated = [
+        bool((texture := each.homogeneous_texture) and texture.energy_deviation) for each in batch.objects
+    ]
+    return np.where(
+        np.array(stated, bool)[:, None], (batch.gabor[:, 1] - batch.gabor[:, 0]).mean(axis=2), np.nan
+    )
 
 
 def _size(kinds: tuple[Kind, ...], batch: Batch) -> Floats:
@@ -201,11 +225,14 @@ BLOCKS = {
     "palette": Block("color", 4, len(LANDMARKS) ** 3, 0.8, _palette),
     "color moments": Block("color", 2, 6, 50, _color_moments),
     "color pattern": Block("color", 3, 9, 1.25, _color_pattern),
+    "light": Block("color", 3, 6, 22, _light),
     "contour": Block("shape", 3, 4 + PEAKS, 2.2, _contour),
     "region": Block("shape", 15, 35, 3.1, _region),
+    "fill": Block("shape", 4, 1, 0.23, _fill),
     "edge layout": Block("shape", 5, 40, 13, _edge_layout),
     "edge kinds": Block("texture", 2, 5, 2.9, _edge_kinds),
     "energies": Block("texture", 4, 20, 200, _energies),
+    "patchiness": Block("texture", 7, 5, 17, _patchiness),
     "coherency": Block("texture", 4, 1, 11, _coherency),
     "size": Block(None, 6, 1, 2, partial(_size, ("moving", "background"))),
     "size in a still": Block(None, 7, 1, 2, partial(_size, ("picture",))),

@@ -18,7 +18,7 @@ from mpeg7engine.rank.blocks import BLOCKS, Batch
 from mpeg7engine.rank.points import Points, as_block, side_by_side
 from mpeg7engine.table import Columns
 
-VERSION = 9  # rises when a column or a ranker changes, so that cached columns and scores are made again
+VERSION = 10  # rises when a column or a ranker changes, so that cached columns and scores are made again
 COLUMNS = ("features", "feature_norms", "palette", "palette_weights", "palette_similarity", "gabor")
 
 
