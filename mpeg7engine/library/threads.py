@@ -235,12 +235,13 @@ class Threads(Reviewing, Bundling):
         table, members = self._table(), search.members
         rows = self._object_rows(table, [*(each.id for each in members), *search.saved])
         held = {each.id: each for each in self._object_records(table, rows[rows >= 0])}
-        columns = object_columns([each.example.object for each in members])
+        words = {each.id: each.words for each in held.values()}
+        if absent := [each.example.object for each in members if each.id not in held]:
+            found = words_of(self._ranges(), object_columns(absent), np.arange(len(absent)))
+            words |= {each.id: own for each, own in zip(absent, found, strict=True)}
         examples = tuple(
-            ExampleRecord(each.id, *each.marks, each.positive, each.thread, words, held.get(each.id))
-            for each, words in zip(
-                members, words_of(self._ranges(), columns, np.arange(len(members))), strict=True
-            )
+            ExampleRecord(each.id, *each.marks, each.positive, each.thread, words[each.id], held.get(each.id))
+            for each in members
         )
         threads = tuple(_thread_record(number, examples) for number in search.threads)
         saved = tuple(SavedRecord(each, held.get(each)) for each in search.saved)

@@ -101,7 +101,8 @@ def browser():
         pytest.skip("needs Chromium on the PATH")
     with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
         options = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
-        yield playwright.chromium.launch(executable_path=program, args=options)
+        with playwright.chromium.launch(executable_path=program, args=options) as launched:
+            yield launched
 
 
 @pytest.fixture

@@ -52,7 +52,7 @@ def test_a_query_is_completed_corrected_and_taught_from_the_keyboard(visit, fill
     judged = {each.object: each.relevant for each in filled.judgements(user="archivist")}
     assert judged == {hit.objects[0].id: sort in hit.video for hit in hits if hit != skipped}
 
-    button(page, "Undo").click()
+    page.keyboard.press("Control+z")
     expect(page.locator(".summary")).to_have_text(summary)
     assert not filled.judgements()
 

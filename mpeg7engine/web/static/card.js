@@ -196,7 +196,7 @@ export class Card {
     ];
     if (unseen && !corner.length) corner.push(whole);
     const middle = shown?.outline[0]?.[0];
-    const side = middle && middle[0] > 0.6 && middle[1] < 0.55 ? ".left" : "";
+    const side = unseen ? ".small" : middle && middle[0] > 0.6 && middle[1] < 0.55 ? ".left" : "";
     fill(
       this.picture,
       unseen ? alone(shown) : whole,

@@ -11,6 +11,7 @@ const KEYS = [
   ["Space", "Mark as relevant"],
   ["X", "Skip this one"],
   ["Ctrl+Enter", "Submit the page"],
+  ["Ctrl+Z", "Undo, while the message offers it"],
   ["N", "Skip the page"],
   ["P", "Play; then Space pauses, and ← → step a frame"],
   ["O", "Choose the card's next object"],

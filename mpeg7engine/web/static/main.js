@@ -36,7 +36,13 @@ function show(here) {
 function key(event) {
   if (event.defaultPrevented || document.querySelector("dialog[open]")) return;
   if (event.key === "?" && !event.target.closest("input, textarea")) showHelp();
-  else shown.key?.(event);
+  else if (
+    event.key === "z" &&
+    (event.ctrlKey || event.metaKey) &&
+    !event.target.closest("input, textarea")
+  ) {
+    document.querySelector(".notice .link")?.click();
+  } else shown.key?.(event);
 }
 
 // The cookie has the token now, so the address can be bookmarked and shared.

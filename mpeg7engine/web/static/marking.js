@@ -187,7 +187,9 @@ export class MarkingPage {
     const [relevant, unmarked, skipped] = ["relevant", "unmarked", "skipped"].map(
       (state) => this.#in(state).length,
     );
-    const rest = `${counted(unmarked, "unmarked object")} will count as irrelevant`;
+    const rest = unmarked
+      ? `${counted(unmarked, "unmarked object")} will count as irrelevant`
+      : "None is unmarked";
     fill(
       this.summary,
       h("strong", {}, relevant ? `${relevant} relevant.` : this.pupil.question),

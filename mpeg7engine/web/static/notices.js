@@ -25,7 +25,7 @@ export function tell(text, action) {
   setTimeout(() => notice.remove(), SHOWN);
 }
 
-/** It stays until it is dismissed. */
+/** It stays until the user clicks somewhere. */
 export function complain(error) {
   const notice = h(
     "div.notice.bad",
@@ -35,6 +35,10 @@ export function complain(error) {
   );
   show(notice);
 }
+
+addEventListener("pointerdown", (event) => {
+  if (!event.target.closest(".notice")) document.querySelector(".notice.bad")?.remove();
+});
 
 export function dialog(title, ...content) {
   const element = h(

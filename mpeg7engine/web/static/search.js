@@ -95,7 +95,7 @@ class Search extends EventTarget {
   }
 
   async #started(name, keyword) {
-    const record = await send("POST", "/searches", {}, { name, keyword });
+    const record = await send("POST", "/searches", {}, { name, keyword, among: keyword });
     this.names = await get("/searches");
     return record;
   }

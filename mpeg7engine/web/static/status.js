@@ -25,7 +25,7 @@ export function watchHoldings(changed) {
     } catch (error) {
       const signIn = [
         "Your token no longer works. ",
-        h("a", { href: "/" }, "Sign in again"),
+        h("button.link", { onclick: () => location.reload() }, "Sign in again"),
         "; your marks are kept.",
       ];
       fill(banner, error.status === 401 ? signIn : message(error.message)).hidden = false;
