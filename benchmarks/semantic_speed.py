@@ -17,8 +17,10 @@ from mpeg7engine import Library, MissingExtraError
 from mpeg7engine.semantic.files import require_extra
 from mpeg7engine.store import embeddings
 
-SIZES = tuple(map(int, os.environ.get("MPEG7_BENCHMARK_SIZES", "100000,1000000").split(",")))
+# A million objects take several minutes more to copy and fill: ask for them by name.
+SIZES = tuple(map(int, os.environ.get("MPEG7_BENCHMARK_SIZES", "100000").split(",")))
 TEXTS = [f'"{each}"' for each in LABELS["absent"][:9]]
+NEW_TEXT = 150  # milliseconds: the goal
 NOISE = 0.01  # on each number of a real vector, for a large library's
 
 
@@ -28,7 +30,7 @@ def run() -> Iterator[Figure]:
     except MissingExtraError as error:
         raise CannotRunError("it needs the extra `semantic`") from error
     footage = {
-        "ten clips with a moving camera": sorted(shared("data", "moving-camera").glob("*.mp4"))[::3],
+        "15 clips with a moving camera": sorted(shared("data", "moving-camera").glob("*.mp4"))[::2],
         "an edited news report": [shared("data", "shots", "news.mp4")],
     }
     WORK.mkdir(parents=True, exist_ok=True)
@@ -39,7 +41,7 @@ def run() -> Iterator[Figure]:
             took = seconds(partial(command, MPEG7, "embed", "--library", folder))
             beside = f"{took:.1f} s, with loading the model, for {plays:.1f} s"
             yield Figure(f"`mpeg7 embed`, {name}", took / plays, "of playing time", at_most=1, beside=beside)
-        yield from _answers(Path(folder), library.counts()["objects"], 150)
+        yield from _answers(Path(folder), library.counts()["objects"])
         space = embeddings.space(library._db)
         real = embeddings.vectors(library._db, [each.id for each in library.objects()]).values()
     for size in SIZES:
@@ -48,14 +50,14 @@ def run() -> Iterator[Figure]:
                 _fill(library, space, np.frombuffer(b"".join(real), "<f2").reshape(len(real), -1))
                 took = seconds(partial(library._vectors, library._table()))
                 yield Figure(f"{size:,} objects: making the cache of vectors again", took, "s")
-            yield from _answers(archive, size, 150 if size <= 100_000 else None)
+            yield from _answers(archive, size)
 
 
-def _answers(folder: Path, objects: int, goal: float | None) -> Iterator[Figure]:
+def _answers(folder: Path, objects: int) -> Iterator[Figure]:
     with served(folder) as (port, token):
         ask = partial(Client(port, token).fetch, "GET /api/query", limit=20)
         ask(q='"a horse"')  # waits for the model
-        for name, limit in ("a new text", goal), ("a repeated text", None):
+        for name, limit in ("a new text", NEW_TEXT), ("a repeated text", None):
             took = statistics.median(seconds(partial(ask, q=text)) for text in TEXTS)
             yield Figure(f"{objects:,} objects: {name}, in the server", 1000 * took, "ms", at_most=limit)
     query = partial(command, MPEG7, "query", "--library", folder)

@@ -46,34 +46,37 @@ class Matcher:
         self.table = table
         self.ranges = meanings.ranges
         self.accepted_only = meanings.accepted_only
-        self.definition = cache(self._definition)
-        self.taught = cache(self._taught)
         self.texts: dict[str, None] = {}  # the free texts that have been compared with objects
         self.wordless: dict[str, None] = {}  # the keywords whose free text has been left out
         self._written = cache(meanings.definition)
         self._marks = cache(meanings.taught)
-        self.texts_of = cache(lambda key: self._texts_in(self._written(key)))
+        self._texts_of: dict[str, frozenset[str]] = {}
         self._like = cache(meanings.like)
         self._phrase = cache(meanings.phrase)
         self._keywords: dict[tuple[str, bool], Truth] = {}
         self._learned: dict[str, bool] = {}
 
+    def texts_of(self, key: str) -> frozenset[str]:
+        """The free texts in a keyword's definition, and in those that it names."""
+        if key not in self._texts_of:
+            self._texts_of[key] = self._texts_in(self._written(key))
+        return self._texts_of[key]
+
     def reads_text(self, key: str) -> bool:
         """Whether free text is part of what this keyword means here."""
         return bool(self.texts_of(key)) and self.definition(key) is self._written(key)
 
-    def _definition(self, key: str) -> Description:
+    def definition(self, key: str) -> Description:
         """Where free text cannot be searched for, a keyword's judgements stand in for it."""
-        if self.texts_of(key) and self._marks(key):
+        if key not in self.wordless and self.texts_of(key) and self._marks(key):
             try:
                 for text in self.texts_of(key):
                     self._phrase(text)
             except (MissingExtraError, NotEmbeddedError):
                 self.wordless[key] = None
-                return self._without_text(self._written(key))
-        return self._written(key)
+        return self._without_text(self._written(key)) if key in self.wordless else self._written(key)
 
-    def _taught(self, key: str) -> Taught | None:
+    def taught(self, key: str) -> Taught | None:
         taught = self._marks(key)
         return self._after_text(key, taught, ORDER_MARKS) if taught and self.reads_text(key) else taught
 
@@ -120,9 +123,7 @@ class Matcher:
             if key not in self._keywords:
                 defined, taught = self.truth(self.definition(key[0]), negated), self.taught(key[0])
                 if self.reads_text(key[0]) and (marks := self._marks(key[0])):
-                    defined |= self._near_misses(
-                        key[0], defined, self._after_text(key[0], marks, RESCUE_MARKS)
-                    )
+                    defined |= self._near_misses(key[0], defined, marks)
                 self._keywords[key] = self._marked(defined, taught, self.accepted_only) if taught else defined
             return self._keywords[key]
         everything = Truth.of(np.ones(len(objects["id"]), bool))
@@ -130,14 +131,14 @@ class Matcher:
             return self._marked(everything, self._like(leaf.object_id), negated or self.accepted_only)
         return everything
 
-    def _near_misses(self, key: str, defined: Truth, taught: Taught) -> Truth:
+    def _near_misses(self, key: str, defined: Truth, marks: Taught) -> Truth:
         """What only just fails a keyword's free text, and is accepted by what its marks have taught."""
         definition = self.definition(key)
         others = self.truth(self._without_text(definition)).certain
         rows = np.flatnonzero(others & ~defined.possible & self.table.live_objects)
         rows = rows[self.membership(definition, rows) >= NEAR_MISS]
         rescued = np.zeros(len(others), bool)
-        rescued[rows] = taught.scores(rows) > RESCUED
+        rescued[rows] = self._after_text(key, marks, RESCUE_MARKS).scores(rows) > RESCUED
         return Truth.of(rescued)
 
     def _marked(self, defined: Truth, taught: Taught, accepted_only: bool) -> Truth:

@@ -70,11 +70,13 @@ def _downloaded(name: str, revision: str | None) -> Path:
 
 def _fault(folder: Path) -> str | None:
     if not (folder / "config.json").is_file():
-        return "holds no model: it has no config.json" if folder.is_dir() else "is not there"
+        return "holds no model: it has no config.json" if folder.is_dir() else "is not a folder"
     if not _is_siglip(folder):
         return f"is not a SigLIP model of fixed resolution, such as {DEFAULT_MODEL}"
     if not any(folder.glob("*.safetensors")):
         return "has no weights in safetensors format, the only one that is read"
+    if not (folder / "tokenizer_config.json").is_file() or not any(folder.glob("*.model")):
+        return "is incomplete: it lacks its tokenizer"
     return None
 
 

@@ -1,6 +1,7 @@
 """A SigLIP model: pictures and texts as unit vectors of one space. Only this module imports torch."""
 
 import hashlib
+import os
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -9,16 +10,21 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import torch
-import transformers
 from numpy.typing import NDArray
 
 from mpeg7engine.errors import UsageError
 from mpeg7engine.semantic.files import ModelError
 
+# Threads that spin while they wait make a text six times slower on a busy machine. torch reads this once.
+os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+
+import torch
+import transformers
+
 Vectors = NDArray[np.float32]
 
 SAMPLED = 256  # numbers of each tensor that go into a model's identity: any further training changes them
+MOST_BYTES = 1 / 3  # of a text's tokens; one odd letter in a name is less
 CPU_BATCH = 4  # pictures at a time: more are no faster, and delay progress
 GPU_BATCH = 64
 
@@ -84,10 +90,8 @@ class Model:
                 raise UsageError(
                     f"Free text can be about {longest * 2 // 3} words long: the model reads no more."
                 )
-            if any(self._tokenizer.unk_token_id in each for each in tokens):
-                raise UsageError(
-                    "The model does not know some characters of this free text. Write it in English."
-                )
+            if any(map(self._foreign, texts)):
+                raise UsageError("The model cannot read the script of this free text. Write it in English.")
             return _unit(self._reader(input_ids=torch.tensor(tokens, device=self.device)).pooler_output)
 
     def regions(self, pictures: NDArray[np.uint8], parts: NDArray[np.integer]) -> list[Vectors]:
@@ -105,6 +109,11 @@ class Model:
                 _unit(torch.cat([tower.head(seen[None, own == part]) for part in range(int(own.max()) + 1)]))
                 for seen, own in zip(tower.post_layernorm(patches.last_hidden_state), labels, strict=True)
             ]
+
+    def _foreign(self, text: str) -> bool:
+        """What the vocabulary lacks is spelt in bytes, and would match nothing without a word of why."""
+        pieces = self._tokenizer.tokenize(text)
+        return sum(each.startswith("<0x") for each in pieces) > MOST_BYTES * len(pieces)
 
     @cached_property
     def _reader(self) -> Any:

@@ -94,10 +94,10 @@ def margins(columns: Columns, text: Floats, rows: Rows) -> Floats:
 
 
 def _family_margins(family: Family, rivals: Floats, bars: Floats) -> Floats:
-    found: Floats = rivals[:, [RIVALS.index(each) for each in family.kinds]].max(axis=1) - bars
+    found: NDArray[Any] = rivals[:, [RIVALS.index(each) for each in family.kinds]].max(axis=1) - bars
     if family.rather:
         this, that = (rivals[:, RIVALS.index(each)] for each in family.rather)
-        found = np.minimum(found, this - that + MATCH).astype(np.float32)
+        found = np.minimum(found, this - that + MATCH)
     return found
 
 
@@ -109,8 +109,7 @@ def axes_of(rivals: bytes, dimensions: int) -> bytes:
 
 def grades(margins: Floats) -> Floats:
     """0..1, and `HOLDS` at a margin of `MATCH`."""
-    graded: Floats = 1 / (1 + (1 / HOLDS - 1) * np.exp((MATCH - margins) / SOFTNESS))
-    return graded
+    return np.asarray(1 / (1 + (1 / HOLDS - 1) * np.exp((MATCH - margins) / SOFTNESS)), np.float32)
 
 
 def compact(vectors: NDArray[np.floating[Any]]) -> NDArray[np.int8]:

@@ -75,9 +75,10 @@ def test_sparql_sees_a_keyword_with_a_new_text(race):
     )
 
 
-def test_a_text_longer_than_the_model_reads_is_refused(race):
-    with pytest.raises(UsageError, match="words long"):
-        race.query('"' + "a cheetah and " * 40 + '"')
+@pytest.mark.parametrize(("text", "message"), [("a cheetah and " * 40, "words long"), ("\u732b", "English")])
+def test_a_text_that_the_model_cannot_read_is_refused(race, text, message):
+    with pytest.raises(UsageError, match=message):
+        race.query(f'"{text}"')
 
 
 def test_the_shipped_rivals_are_the_default_models(real):
@@ -143,7 +144,7 @@ def test_a_model_in_a_folder_runs_no_code_and_may_move(library, tiny, tmp_path, 
         (lambda folder: (folder / "model.safetensors").write_text("version https://git-lfs"), "damaged"),
         (lambda folder: (folder / "config.json").write_text('{"model_type": "bert"}'), "not a SigLIP"),
         (lambda folder: (folder / "spiece.model").unlink(), "incomplete"),
-        (shutil.rmtree, "is not there"),
+        (shutil.rmtree, "not a folder"),
     ],
 )
 def test_a_folder_without_a_sound_model_is_refused(tiny, tmp_path, spoil, message):
