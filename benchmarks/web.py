@@ -24,6 +24,8 @@ USERS = 20
 PAGES = 10  # that each user judges
 PAUSE = (3.0, 7.0)  # seconds for a page of 15: a third of a second a card, which is as fast as people go
 SLIPS = 0.03  # share of marks that are wrong, so that users disagree and their rankers differ
+WIDE = "moving"  # half of the library is scored after each page
+NARROW = "moving, color: red or orange or brown, shape: medium or oblong"  # prunes as a starter keyword does
 WANTED = ("red", "blue", "green", "white")  # the word that makes an object relevant, for each keyword
 
 
@@ -96,12 +98,14 @@ def judge(client: Client, keyword: str, wanted: str, pause: tuple[float, float],
     return sitting
 
 
-def crowd(title: str, keywords: int, pause: tuple[float, float], goal: float | None) -> Iterator[Figure]:
+def crowd(
+    title: str, keywords: int, pause: tuple[float, float], goal: float | None, description: str = WIDE
+) -> Iterator[Figure]:
     with scratch_archive(OBJECTS) as folder:
         with Library(folder) as library:
             tokens = [library.issue_token(f"user{number}") for number in range(USERS)]
             for number in range(keywords):
-                library.define(f"Taught{number}", "moving")  # wide: half of the library is scored each time
+                library.define(f"Taught{number}", description)
         with served(folder) as (port, _), ThreadPoolExecutor(USERS) as pool:
             started = time.perf_counter()
             running = [
@@ -142,5 +146,6 @@ def crowd(title: str, keywords: int, pause: tuple[float, float], goal: float | N
 def run() -> Iterator[Figure]:
     yield from crowd("A keyword each", USERS, PAUSE, 200)
     yield from crowd("One keyword for all", 1, PAUSE, 200)
+    yield from crowd("One narrow keyword for all", 1, PAUSE, 200, NARROW)
     yield from crowd("A keyword each, no pause", USERS, (0, 0), None)
     yield from crowd("One keyword for all, no pause", 1, (0, 0), None)
