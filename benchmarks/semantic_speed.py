@@ -32,6 +32,7 @@ def run() -> Iterator[Figure]:
     footage = {
         "15 clips with a moving camera": sorted(shared("data", "moving-camera").glob("*.mp4"))[::2],
         "an edited news report": [shared("data", "shots", "news.mp4")],
+        "a film of quick cuts": [shared("data", "shots", "ngc.mp4")],
     }
     WORK.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=WORK) as folder, Library(folder) as library:

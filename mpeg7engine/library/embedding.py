@@ -162,5 +162,5 @@ def _new_space(model: "Model", source: str, revision: str | None) -> Space:
     rivals = shipped(model.identity) or compact(model.texts(RIVALS)).tobytes()
     dimensions = len(rivals) // len(RIVALS)
     return Space(
-        model.identity, source, revision, model.scale, dimensions, rivals, axes_of(rivals, dimensions)
+        model.identity, source, revision, model.scale, dimensions, RIVALS, rivals, axes_of(rivals, dimensions)
     )

@@ -15,7 +15,7 @@ from mpeg7engine.knowledge.votes import Embedding
 from mpeg7engine.ontology.fuzzy import HOLDS
 from mpeg7engine.rank.blas import one_blas_thread
 from mpeg7engine.rank.points import as_block
-from mpeg7engine.semantic.rivals import FAMILIES, RIVALS, Family
+from mpeg7engine.semantic.rivals import FAMILIES, Family
 from mpeg7engine.table import Columns, Rows
 
 Floats = NDArray[np.float32]
@@ -41,7 +41,8 @@ class Space:
     revision: str | None  # the commit on Hugging Face
     scale: float  # logits for a cosine of 1
     dimensions: int
-    rivals: bytes  # the vectors of `rivals.RIVALS`, as `compact` gives them
+    names: tuple[str, ...]  # `rivals.RIVALS` as they were when the library took the model
+    rivals: bytes  # their vectors, as `compact` gives them
     axes: bytes  # the directions that feedback reads, likewise
 
     @one_blas_thread()
@@ -60,7 +61,9 @@ class Space:
             "values": values,
             "logit": self.scale / lengths[:, 0],  # of one step of a product with `values`
             "bar": bars,
-            "families": np.column_stack([_family_margins(each, rivals, bars) for each in FAMILIES]),
+            "families": np.column_stack(
+                [_family_margins(each, self.names, rivals, bars) for each in FAMILIES]
+            ),
             "point": points.values,
             "norm": points.norms,
         }
@@ -93,10 +96,10 @@ def margins(columns: Columns, text: Floats, rows: Rows) -> Floats:
     return found
 
 
-def _family_margins(family: Family, rivals: Floats, bars: Floats) -> Floats:
-    found: NDArray[Any] = rivals[:, [RIVALS.index(each) for each in family.kinds]].max(axis=1) - bars
+def _family_margins(family: Family, names: tuple[str, ...], rivals: Floats, bars: Floats) -> Floats:
+    found: NDArray[Any] = rivals[:, np.isin(names, family.kinds)].max(axis=1, initial=-np.inf) - bars
     if family.rather:
-        this, that = (rivals[:, RIVALS.index(each)] for each in family.rather)
+        this, that = (rivals[:, names.index(each)] for each in family.rather)
         found = np.minimum(found, this - that + MATCH)
     return found
 

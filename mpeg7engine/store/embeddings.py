@@ -12,7 +12,7 @@ from mpeg7engine.store.catalogue import Level
 from mpeg7engine.store.database import Database
 
 MODEL = "embedder"  # a topic of changes: the library took another model, and all vectors went
-VECTORS = "embeddings"  # a topic of changes: vectors were added, or all went
+VECTORS = "embeddings"  # a topic of changes: vectors were added or all went, or the model moved
 
 
 def space(db: Database) -> Space | None:
@@ -30,6 +30,7 @@ def identity(db: Database) -> str | None:
 def describe(db: Database, described: Space) -> None:
     """Record a model under which the vectors that there are stay valid."""
     db.execute("INSERT OR REPLACE INTO embedder VALUES (1, ?)", (pack(described),))
+    db.note_change(VECTORS, "")
 
 
 def start(db: Database, described: Space) -> None:
@@ -37,7 +38,6 @@ def start(db: Database, described: Space) -> None:
     db.execute("DELETE FROM embeddings")
     describe(db, described)
     db.note_change(MODEL, described.identity)
-    db.note_change(VECTORS, "")
 
 
 def put(db: Database, vectors: Mapping[str, bytes]) -> int:

@@ -134,7 +134,7 @@ def test_a_model_in_a_folder_runs_no_code_and_may_move(library, tiny, tmp_path, 
     moved = folder.rename(tmp_path / "moved")
     assert "--model DIR" in mpeg7("query", '"a dog"').err
     assert "are embedded" in mpeg7("embed", "--model", moved).err
-    assert mpeg7("query", '"a dog"').status == 0
+    assert library.query('"a dog"').unjudged == 0
 
 
 @pytest.mark.parametrize(
