@@ -177,7 +177,8 @@ def _region(batch: Batch) -> Floats:
 def _fill(batch: Batch) -> Floats:
     """The share of its box that the object covers: little for a thing with legs."""
     size, left, top, right, bottom = (batch.measures[n] for n in ("size", "left", "top", "right", "bottom"))
-    return (size / np.maximum((right - left) * (bottom - top), 1e-8)).clip(0, 1)[:, None] - 0.6
+    fill: Floats = (size / np.maximum((right - left) * (bottom - top), 1e-8)).clip(0, 1)
+    return fill[:, None] - 0.6
 
 
 def _edge_layout(batch: Batch) -> Floats:
@@ -236,6 +237,6 @@ BLOCKS = {
     "coherency": Block("texture", 4, 1, 11, _coherency),
     "size": Block(None, 6, 1, 2, partial(_size, ("moving", "background"))),
     "size in a still": Block(None, 7, 1, 2, partial(_size, ("picture",))),
-    "speed": Block(None, 7, 2, 1.7, _speed),
+    "speed": Block(None, 11, 2, 1.7, _speed),
     "position": Block(None, 6, 2, 0.42, _position),
 }

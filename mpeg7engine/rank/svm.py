@@ -24,6 +24,8 @@ from mpeg7engine.table import Columns, Rows
 GAMMA = 2.0  # of the kernel, per squared distance of unrelated objects
 COST = 40.0  # of a margin error: high, since a few marks must teach much
 FEW = 45  # marks, three pages. Beyond them the cost falls: slips are then certain, and others outvote them
+NEIGHBOURLY = 12  # power of the kernel that leaves only a mark's nearest neighbours a say
+DOUBT, LEAST_TRUST = 4, 0.03  # how steeply a positive among negatives loses weight, and what it keeps
 SURE = 0.85  # of the margin: how far inside the boundary a positive lies when the machine believes it
 LEAST_SPREAD = 0.05  # UNITs: a block in which all examples agree must not drown the rest
 MOST_ANCHORS = 160  # examples that every object is compared with; the time of a round grows with it
@@ -72,17 +74,17 @@ def train(examples: Examples, extra: Extra | None = None) -> Arrays:
     points, relevant, whole = points_of(examples.columns), examples.relevant, block_weights(examples, extra)
     if extra:
         points = side_by_side(points, extra.examples)
-    origins, unit = probes(points, whole), UNIT * max(1, whole.sum())
-    anchors = _anchors(origins, points, relevant)
-    model = {"anchors": origins[anchors], "guides": relevant[anchors], "unit": np.array(unit, np.float32)}
+    anchors, unit = _anchors(points, whole, relevant), UNIT * max(1, whole.sum())
+    origins = probes(points[anchors], whole)
+    model = {"anchors": origins, "guides": relevant[anchors], "unit": np.array(unit, np.float32)}
     if relevant.any() and not relevant.all():
-        kernel = np.exp(squared_distances(origins[anchors], points).astype(np.float64) * (-GAMMA / unit))
+        kernel = np.exp(squared_distances(origins, points).astype(np.float64) * (-GAMMA / unit))
         solution = _solved(kernel, anchors, relevant)
         # A positive that the machine itself doubts is mostly a slip, and must not draw its like to the top.
         decisions = np.where(relevant[anchors], solution[:-1] @ kernel[:, anchors] + solution[-1], -np.inf)
         guides = decisions >= min(SURE, np.median(decisions[relevant[anchors]]))
         kept = guides | (np.abs(solution[:-1]) > NEGLIGIBLE)
-        model |= {"anchors": origins[anchors[kept]], "guides": guides[kept]}
+        model |= {"anchors": origins[kept], "guides": guides[kept]}
         model["coefficients"] = solution[np.append(kept, True)].astype(np.float32)
     return model
 
@@ -109,34 +111,49 @@ def score(objects: Columns, model: Arrays, rows: Rows, extra: Extra | None = Non
         scores: Scores = np.where(decision > 0, inside, outside) * BOUNDARY
         return scores
 
-    return in_blocks(block, rows)
+    return in_blocks(block, rows, len(model["anchors"]))
 
 
-def _anchors(origins: NDArray[np.float32], points: Points, relevant: NDArray[np.bool_]) -> Rows:
+def _anchors(points: Points, weights: NDArray[np.int64], relevant: NDArray[np.bool_]) -> Rows:
     """All examples while they are few; else of each sign a sample, even in distance from its first."""
     signs = np.flatnonzero(relevant), np.flatnonzero(~relevant)
     chosen = []
     for rows, others in zip(signs, reversed(signs), strict=True):
         room = MOST_ANCHORS - min(len(others), MOST_ANCHORS // 2)
         if len(rows) > room:
-            order = np.argsort(squared_distances(origins[rows[:1]], points[rows])[0], kind="stable")
+            first = probes(points[rows[:1]], weights)
+            order = np.argsort(squared_distances(first, points[rows])[0], kind="stable")
             rows = rows[order[np.linspace(0, len(rows) - 1, room).astype(np.intp)]]
         chosen.append(rows)
     return np.concatenate(chosen)
+
+
+def _trust(kernel: Floats, anchors: Rows, relevant: NDArray[np.bool_]) -> Floats:
+    """For each positive, up to 1. Most marks are negative, so most slips are positives among negatives."""
+    near = kernel[:, relevant] ** NEIGHBOURLY * (anchors[:, None] != np.flatnonzero(relevant))
+    support = near[relevant[anchors]].sum(axis=0) / near.sum(axis=0)
+    usual = np.median(support)
+    return (
+        np.maximum(np.minimum(support / usual, 1) ** DOUBT, LEAST_TRUST) if usual else np.ones(len(support))
+    )
 
 
 def _solved(kernel: Floats, anchors: Rows, relevant: NDArray[np.bool_]) -> Floats:
     """The anchors' coefficients, then the bias. `kernel` is (anchors, examples). The signs weigh alike."""
     labels = np.where(relevant, 1.0, -1.0)
     costs = cost(len(labels)) / 2 / np.where(relevant, relevant.mean(), 1 - relevant.mean())
+    if len(labels) > FEW:
+        costs[relevant] *= _trust(kernel, anchors, relevant)
     design = np.vstack([kernel, np.ones(len(labels))])
     penalty = np.pad(kernel[:, anchors], (0, 1))
     penalty += np.eye(len(design)) * 1e-6  # two anchors may be equal
-    erring = np.ones(len(labels), bool)
+    scaled = np.ascontiguousarray((design * np.sqrt(costs)).T)
+    erring, system = np.ones(len(labels), bool), penalty + scaled.T @ scaled
     for _ in range(MOST_STEPS):
-        weighted = design[:, erring] * costs[erring]
-        solution = np.linalg.solve(penalty + weighted @ design[:, erring].T, weighted @ labels[erring])
+        solution = np.linalg.solve(system, design @ (costs * labels * erring))
         before, erring = erring, labels * (solution @ design) < 1
         if (erring == before).all() or not erring.any():
             break
+        joined, left = scaled[erring & ~before], scaled[before & ~erring]  # after the first step, few change
+        system += joined.T @ joined - left.T @ left
     return solution

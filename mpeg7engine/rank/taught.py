@@ -18,6 +18,7 @@ Arrays = Mapping[str, NDArray[Any]]  # a trained ranker
 
 BOUNDARY = 0.5  # a ranker scores what it accepts above this and the rest below, all strictly within 0..1
 BLOCK = 2048  # objects scored at a time, so that the working arrays stay in the processor's cache
+ANCHORS_A_ROW = 10  # comparing an object with this many is the work of one row, as `threads_for` counts
 _MARGIN = 2**-20  # keeps a ranker's scores apart from those of marks
 
 
@@ -43,7 +44,7 @@ class Taught:
 
 
 @one_blas_thread()
-def in_blocks(score: Callable[[Rows], Scores], rows: Rows) -> Scores:
+def in_blocks(score: Callable[[Rows], Scores], rows: Rows, anchors: int = ANCHORS_A_ROW) -> Scores:
     scores = np.empty(len(rows), np.float32)
 
     def fill(firsts: range) -> None:
@@ -52,7 +53,7 @@ def in_blocks(score: Callable[[Rows], Scores], rows: Rows) -> Scores:
             # NumPy adds up a single column in another order than several, and so rounds it differently.
             scores[first : first + BLOCK] = score(part.repeat(2))[0] if len(part) == 1 else score(part)
 
-    firsts, threads = range(0, len(rows), BLOCK), threads_for(len(rows))
+    firsts, threads = range(0, len(rows), BLOCK), threads_for(len(rows) * max(1, anchors // ANCHORS_A_ROW))
     at_once(fill, [firsts[each::threads] for each in range(threads)])
     return scores.clip(_MARGIN, 1 - _MARGIN, out=scores)
 

@@ -20,7 +20,7 @@ def plain_squares(one, other, weights):
 
 
 def plain_scores(examples, objects, rows):
-    """For examples of both signs that are few enough to all be anchors."""
+    """For examples of both signs, and no more than three pages of them."""
     judged, relevant, weights = points_of(examples.columns), examples.relevant, block_weights(examples)
     kernel = np.exp(-GAMMA * plain_squares(judged, judged, weights))
     labels = np.where(relevant, 1, -1)

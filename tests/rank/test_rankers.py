@@ -183,3 +183,10 @@ def test_the_dominant_color_distance_is_the_quadratic_form():
     assert alike[0, 2] > 0
     assert np.allclose(color.distances(color.means(columns, first), columns)[0], expected, atol=2e-3)
     assert np.allclose(color.measure(columns)(first)[0], expected, atol=2e-3)
+
+
+def test_among_many_marks_a_positive_that_lies_among_negatives_is_doubted():
+    cars, others = np.flatnonzero(SORT == "red round")[:12], np.flatnonzero(SORT != "red round")[:61]
+    slip, examples = others[0], judged([*cars, others[0]], others[1:])
+    found = scores(svm, examples)
+    assert found[slip] < taught.BOUNDARY < found[SORT == "red round"].min()
