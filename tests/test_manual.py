@@ -45,3 +45,7 @@ def test_the_readme_lists_every_page_and_ci_runs_its_test_command():
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
     (command,) = (line for line in readme.splitlines() if "bin/pytest" in line)
     assert command in (ROOT / ".ci" / "run").read_text().splitlines()
+
+
+def test_every_public_name_is_there():
+    assert [getattr(mpeg7engine, name).__name__ for name in mpeg7engine.__all__] == mpeg7engine.__all__

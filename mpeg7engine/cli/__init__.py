@@ -1,5 +1,7 @@
 """The `mpeg7` command. It holds no logic: each command calls `Library` and shows what it returns."""
 
+import atexit
+import gc
 import importlib
 import io
 import os
@@ -9,6 +11,8 @@ import typer
 
 from mpeg7engine.cli.console import say
 from mpeg7engine.errors import Mpeg7Error, UsageError
+
+NEW_OBJECTS = 100_000  # between two searches for garbage: about as many as starting up makes
 
 # Command: "module:function", or "module:Typer" for a group. Only the module that is called for is loaded.
 COMMANDS = {
@@ -60,7 +64,10 @@ def application(only: str | None = None) -> typer.Typer:
 
 def main(arguments: list[str] | None = None) -> None:
     """Run one command. It always ends in SystemExit."""
-    arguments = sys.argv[1:] if arguments is None else arguments
+    if arguments is None:  # the process is ours: spare it the collector's passes over what imports make
+        arguments = sys.argv[1:]
+        gc.set_threshold(NEW_OBJECTS)
+        atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a path need not fit the terminal's encoding
     try:
