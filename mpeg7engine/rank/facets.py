@@ -37,8 +37,9 @@ class Facet(ABC):
         """(means, objects)"""
         return np.where(self.known(objects), self._distances(means, objects) / self.spread, np.nan)
 
+    @abstractmethod
     def measure(self, examples: Columns) -> Measure:
-        return lambda weights: self.distances(self.means(examples, weights), examples).astype(np.float64)
+        """`distances` from the `means` of examples that are all known, in a form that is quick for EM."""
 
 
 class Color(Facet):
@@ -70,7 +71,7 @@ class Color(Facet):
         return distances
 
     def measure(self, examples: Columns) -> Measure:
-        """The same distances from the examples' similarities to each other, which is quicker for EM."""
+        """From the examples' similarities to each other."""
         cells, amounts = self._pooled(examples)
         alike = amounts @ palettes.similarity(cells[:, None], cells) @ amounts.T
 
@@ -113,6 +114,19 @@ class Shape(Facet):
     def _distances(self, means: NDArray[Any], objects: Columns) -> Distances:
         return np.sqrt(squared_distances(means, self._points(objects)) / (UNIT * int(self._weights.sum())))
 
+    def measure(self, examples: Columns) -> Measure:
+        """From the examples' distances to each other."""
+        points = self._points(examples)
+        apart = np.square(self._distances(probes(points, self._weights), examples) / self.spread, dtype=float)
+
+        def distances(weights: Floats) -> Floats:
+            across = weights @ apart[: weights.shape[1]]
+            within = (across[:, : weights.shape[1]] * weights).sum(axis=1, keepdims=True)
+            found: Floats = np.sqrt((across - within / 2).clip(0))
+            return found
+
+        return distances
+
     def _points(self, objects: Columns) -> Points:
         return points_of(objects).blocks(self._blocks[0], self._blocks[-1] + 1)
 
@@ -139,7 +153,18 @@ class Texture(Facet):
 
     def _distances(self, means: NDArray[Any], objects: Columns) -> Distances:
         channels = objects["gabor"].astype(np.float32)
-        return np.stack([(np.abs(channels - mean) / self._deviations).mean(axis=1) for mean in means])
+        scales = 1 / (self._deviations * len(self._deviations))
+        return np.stack([np.einsum("oc,c->o", np.abs(channels - mean), scales) for mean in means])
+
+    def measure(self, examples: Columns) -> Measure:
+        channels = examples["gabor"] / (self._deviations * len(self._deviations) * self.spread)
+
+        def distances(weights: Floats) -> Floats:
+            means = weights.astype(np.float32) @ channels[: weights.shape[1]]
+            found: Floats = np.abs(means[:, None] - channels).sum(axis=2).astype(np.float64)
+            return found
+
+        return distances
 
 
 FACETS: dict[str, Facet] = {"color": Color(), "shape": Shape(), "texture": Texture()}

@@ -28,7 +28,8 @@ NEIGHBOURLY = 12  # power of the kernel that leaves only a mark's nearest neighb
 DOUBT, LEAST_TRUST = 4, 0.03  # how steeply a positive among negatives loses weight, and what it keeps
 SURE = 0.85  # of the margin: how far inside the boundary a positive lies when the machine believes it
 LEAST_SPREAD = 0.05  # UNITs: a block in which all examples agree must not drown the rest
-MOST_ANCHORS = 160  # examples that every object is compared with; the time of a round grows with it
+LANES = 8  # BLAS works on so many anchors at a time, and is slow on a remainder
+MOST_ANCHORS = 128  # examples that every object is compared with; the time of a round grows with it
 NEGLIGIBLE = 1e-5  # a coefficient this small is rounding: its anchor is no support vector
 MOST_STEPS = 25  # of Newton's method, which mostly ends in five
 ALONE_WITHIN = 0.7  # of the distance of unrelated objects: the boundary around examples of one sign
@@ -91,16 +92,18 @@ def train(examples: Examples, extra: Extra | None = None) -> Arrays:
 
 def score(objects: Columns, model: Arrays, rows: Rows, extra: Extra | None = None) -> Scores:
     points, guides, unit = points_of(objects), np.flatnonzero(model["guides"]), float(model["unit"])
+    count = len(model["anchors"])
+    padded = np.pad(model["anchors"], ((0, -count % LANES if count > LANES else 0), (0, 0)))
 
     def block(part: Rows) -> Scores:
         some = side_by_side(points[part], extra.objects(part)) if extra else points[part]
-        squares = squared_distances(model["anchors"], some)
+        squares = squared_distances(padded, some)[:count]
         nearest = np.sqrt(squares[guides if len(guides) else ...].min(axis=0) / unit)
         if "coefficients" in model:
             squares *= -GAMMA / unit
             kernel = np.exp(squares, out=squares)
-            kernel *= model["coefficients"][:-1, None]
-            decision = kernel.sum(axis=0) + model["coefficients"][-1]
+            # Not by BLAS, whose rounding depends on an object's place in the block.
+            decision = np.einsum("a,ao->o", model["coefficients"][:-1], kernel) + model["coefficients"][-1]
         elif len(guides):
             decision = ALONE_WITHIN - nearest
         else:
@@ -111,7 +114,7 @@ def score(objects: Columns, model: Arrays, rows: Rows, extra: Extra | None = Non
         scores: Scores = np.where(decision > 0, inside, outside) * BOUNDARY
         return scores
 
-    return in_blocks(block, rows, len(model["anchors"]))
+    return in_blocks(block, rows, count)
 
 
 def _anchors(points: Points, weights: NDArray[np.int64], relevant: NDArray[np.bool_]) -> Rows:

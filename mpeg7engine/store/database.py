@@ -37,6 +37,7 @@ class Database:
             os.access(self.file, os.W_OK) or not self.file.exists()
         )
         self._local = threading.local()
+        self._turn = threading.RLock()  # threads queue here: SQLite's own waiting polls, and starves some
         if self._version() == 0:
             self._create()
         if (version := self._version()) > FORMAT_VERSION:
@@ -73,8 +74,13 @@ class Database:
         """Hold the writer's lock; all of it is on disk at the end, or none. May be nested."""
         if not self.writable:
             raise self._failure(_CAUSES[sqlite3.SQLITE_READONLY])
-        with self._transaction("BEGIN IMMEDIATE"):
-            yield
+        if not self._turn.acquire(timeout=PATIENCE):
+            raise self._failure(_CAUSES[sqlite3.SQLITE_BUSY])
+        try:
+            with self._transaction("BEGIN IMMEDIATE"):
+                yield
+        finally:
+            self._turn.release()
 
     @contextmanager
     def reading(self) -> Iterator[None]:

@@ -190,3 +190,11 @@ def test_among_many_marks_a_positive_that_lies_among_negatives_is_doubted():
     slip, examples = others[0], judged([*cars, others[0]], others[1:])
     found = scores(svm, examples)
     assert found[slip] < taught.BOUNDARY < found[SORT == "red round"].min()
+
+
+@pytest.mark.parametrize("name", FACETS)
+def test_a_facets_quick_measure_is_its_distance(name):
+    facet, columns = FACETS[name], feature_columns(OBJECTS[:20])
+    weights = np.random.default_rng(0).dirichlet(np.ones(8), 3)
+    expected = facet.distances(facet.means(columns, weights), columns)
+    assert np.allclose(facet.measure(columns)(weights), expected, atol=0.04)
