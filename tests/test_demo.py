@@ -19,6 +19,7 @@ def test_the_demo_finds_the_true_match_among_its_near_misses(mpeg7, tmp_path):
     assert spans("RedCar after Cheetah") == [(0, 5)]
     assert spans("BlueCar before Cheetah") == [(5, 10)]
     assert spans("RedCar while Cheetah") == [(20, 25)]
+    assert len(spans("[red, oblong, fast]")) == 4
     again = mpeg7("demo", *there)
     assert again.out == first.out and "unchanged" in again.err
 

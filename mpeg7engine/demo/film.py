@@ -35,13 +35,13 @@ class Scene:
 
 
 def leaving(draw: Callable[[float], Picture], side: str, y: float = 0.8) -> Actor:
-    """In view from the start, and gone after two seconds."""
-    return Actor(draw, y, (0, 2), (0.45, -0.14) if side == "left" else (0.55, 1.14))
+    """In view from the start, and gone after 1.3 seconds."""
+    return Actor(draw, y, (0, 1.3), (0.45, -0.14) if side == "left" else (0.55, 1.14))
 
 
 def arriving(draw: Callable[[float], Picture], side: str, y: float = 0.7) -> Actor:
-    """In view for the last two seconds."""
-    return Actor(draw, y, (3, 5), (-0.14, 0.45) if side == "left" else (1.14, 0.55))
+    """In view for the last 1.3 seconds."""
+    return Actor(draw, y, (3.7, 5), (-0.14, 0.45) if side == "left" else (1.14, 0.55))
 
 
 SCENES = (
@@ -72,7 +72,7 @@ SCENES = (
     Scene(
         "a red car and a cheetah together, the car behind",
         Scenery((124, 172, 226), (52, 84, 56), (100, 102, 106), 0.5, 5),
-        5,
+        7,
         (Actor(red_car, 0.85, (0, 5), (0.14, 0.4)), Actor(cheetah, 0.62, (0, 5), (0.55, 0.84))),
     ),
 )
