@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,6 +15,8 @@ QUERY = "RedCar before Cheetah, left of"
 ROUNDS = 3
 
 Step = tuple[str, Callable[[], object]]
+
+_turns = count()
 
 
 def run() -> Iterator[Figure]:
@@ -35,8 +38,10 @@ def _clip() -> Path:
     return min(shared("data", "moving-camera").glob("*.mp4"))
 
 
-def _unjudged(library: Library) -> list[str]:
-    return [each.id for each in library.objects(window=slice(len(library.judgements()), None, 97))[:15]]
+def _fresh_marks(library: Library) -> list[str]:
+    """Other objects each time, so that no ranker is found in the cache."""
+    first = next(_turns)
+    return [each.id for each in library.objects(window=slice(first, first + 15 * 97, 97))]
 
 
 def methods(library: Library, scratch: Path) -> Iterator[Step]:
@@ -49,11 +54,11 @@ def methods(library: Library, scratch: Path) -> Iterator[Step]:
     yield "`Library` and `close`", lambda: Library(library.path).close()
     yield call("index", _clip(), preset="fast", jobs=1)
     yield "`query` just after `index`", lambda: list(library.query(QUERY, 20))
-    shot, first, marks = library.shots(_clip())[0].id, library.objects(_clip())[0].id, _unjudged(library)
+    shot, first, marks = library.shots(_clip())[0].id, library.objects(_clip())[0].id, _fresh_marks(library)
     hits = library.query(f'any where video: "*/{_clip().name}"')
     yield "`query`, 20 hits", lambda: list(library.query(QUERY, 20))
     yield "`query` with `explain`", lambda: library.query(QUERY, 20, explain=True).explanation
-    yield "`query` by example", lambda: list(library.query(f"like {first}", 20))
+    yield "`query` by example", lambda: list(library.query(f"like {marks[0]}", 20))
     yield from (call(each) for each in ("counts", "videos", "keywords", "ontology"))
     yield from (call(each) for each in ("ontology_svg", "ontology_turtle"))
     yield from (call(each, _clip()) for each in ("shots", "objects"))
@@ -98,7 +103,7 @@ def commands(library: Library, scratch: Path) -> Iterator[Step]:
 
     scratch.mkdir()
     yield mpeg7("index", _clip(), "--preset", "fast")
-    shot, first, marks = library.shots(_clip())[0].id, library.objects(_clip())[0].id, _unjudged(library)
+    shot, first, marks = library.shots(_clip())[0].id, library.objects(_clip())[0].id, _fresh_marks(library)
     yield mpeg7("query", QUERY)
     yield from map(mpeg7, ("list videos", "list keywords", "ontology"))
     yield mpeg7("list objects --video", _clip())

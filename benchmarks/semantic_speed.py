@@ -1,6 +1,5 @@
 """How long embedding takes beside the footage's length, and how long a text takes to answer."""
 
-import os
 import statistics
 from collections.abc import Iterator
 from functools import partial
@@ -9,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from benchmarks.archives import scratch_archive
+from benchmarks.archives import SIZES, scratch_archive
 from benchmarks.figures import MPEG7, WORK, CannotRunError, Figure, command, seconds, shared
 from benchmarks.semantic import LABELS
 from benchmarks.web import Client, served
@@ -17,8 +16,6 @@ from mpeg7engine import Library, MissingExtraError
 from mpeg7engine.semantic.files import require_extra
 from mpeg7engine.store import embeddings
 
-# A million objects take several minutes more to copy and fill: ask for them by name.
-SIZES = tuple(map(int, os.environ.get("MPEG7_BENCHMARK_SIZES", "100000").split(",")))
 TEXTS = [f'"{each}"' for each in LABELS["absent"][:9]]
 NEW_TEXT = 150  # milliseconds: the goal
 NOISE = 0.01  # on each number of a real vector, for a large library's
@@ -45,7 +42,7 @@ def run() -> Iterator[Figure]:
         yield from _answers(Path(folder), library.counts()["objects"])
         space = embeddings.space(library._db)
         real = embeddings.vectors(library._db, [each.id for each in library.objects()]).values()
-    for size in SIZES:
+    for size in SIZES[1:]:
         with scratch_archive(size) as archive:
             with Library(archive) as library:
                 _fill(library, space, np.frombuffer(b"".join(real), "<f2").reshape(len(real), -1))

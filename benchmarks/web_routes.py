@@ -2,18 +2,16 @@
 
 import io
 import itertools
-import os
 from collections.abc import Callable, Iterator
 from functools import partial
 
 from PIL import Image
 
-from benchmarks.archives import scratch_archive
+from benchmarks.archives import SIZES, scratch_archive
 from benchmarks.figures import Figure, seconds, shared
 from benchmarks.web import Client, served
 from mpeg7engine import Library
 
-SIZES = tuple(map(int, os.environ.get("MPEG7_BENCHMARK_SIZES", "10000,100000,1000000").split(",")))
 REPEATS = 5
 USERS, JUDGED = 20, 150  # each user judges this many objects, of which the next user judges half
 LARGEST_GRAPH = 100_000  # objects; building the graph for SPARQL is measured in `sparql`
