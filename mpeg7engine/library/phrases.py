@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from mpeg7engine.semantic.model import Model
 
 LONGEST_TEXT = 1000  # characters: several times what a model reads
+TEXT_ANCHORS = 20  # a text is compared with an object in the time that this many anchors are
 
 
 class Phrases(Folder):
@@ -69,7 +70,9 @@ class Phrases(Folder):
 
         def score(read: Arrays, rows: Rows) -> Floats:
             with one_blas_thread():
-                return in_blocks(lambda part: grades(margins(vectors.entries, read["text"], part)), rows)
+                return in_blocks(
+                    lambda part: grades(margins(vectors.entries, read["text"], part)), rows, TEXT_ANCHORS
+                )
 
         file = self._cache / "grades" / f"{_digest(vectors.generation, text)}.npz"
         return self._graded.get(file, partial(Remembered, file)).scores(

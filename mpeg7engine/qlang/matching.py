@@ -22,7 +22,7 @@ Grades = NDArray[np.float32]
 
 UNTAUGHT = 0.99  # scales an untaught alternative's membership, so that a confirmed object stays ahead of it
 NEAR_MISS = 0.15  # the least membership that marks can make up for: about 5 logits short of a match
-RESCUED = 0.54  # the score that does: a little above acceptance, as positives alone draw a wide boundary
+RESCUED = 0.53  # the score that does: a little above acceptance, as positives alone draw a wide boundary
 ORDER_MARKS = 4  # marks at which they have as much say in a keyword's order as its free text has
 RESCUE_MARKS = 15  # the same for near misses: a false match does more harm than a false order
 
