@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from textwrap import indent
 
 from typer.testing import CliRunner
 
@@ -32,9 +33,9 @@ def helps(app, *words):
         text = re.sub(
             r"^  (-h, --help|--library DIR +The library's) .*\n( {6}.*\n)*", "", text, flags=re.MULTILINE
         )
-        yield " ".join(words), text.strip().removesuffix("Options:").strip()
+        yield " ".join(words), re.sub(r"^(Arguments:|Options:)?\n", "", text, flags=re.MULTILINE).strip()
 
 
 if __name__ == "__main__":
-    sections = (f"\n## {name}\n\n```text\n{text}\n```\n" for name, text in helps(application()))
+    sections = (f"\n## {name}\n\n{indent(text, ' ' * 4)}\n" for name, text in helps(application()))
     PAGE.write_text(OPENING + "".join(sections), encoding="utf-8")

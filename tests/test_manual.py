@@ -16,7 +16,9 @@ def test_every_command_and_option_is_in_the_manual():
     sections = dict(each.split("\n", 1) for each in reference.PAGE.read_text("utf-8").split("\n## ")[1:])
 
     def options(texts):
-        return {name: set(re.findall(r"^  (--[\w-]+)", text, re.MULTILINE)) for name, text in texts.items()}
+        return {
+            name: set(re.findall(r"^ {2,6}(--[\w-]+)", text, re.MULTILINE)) for name, text in texts.items()
+        }
 
     assert options(sections) == options(dict(reference.helps(application()))), (
         "run `python -m tests.reference`"
