@@ -33,8 +33,9 @@ class Database:
 
     def __init__(self, folder: Path) -> None:
         self.file = folder / FILE_NAME
+        # In this order: another program may make the file between the two looks.
         self.writable = os.access(folder, os.W_OK) and (
-            os.access(self.file, os.W_OK) or not self.file.exists()
+            not self.file.exists() or os.access(self.file, os.W_OK)
         )
         self._local = threading.local()
         self._turn = threading.RLock()  # threads queue here: SQLite's own waiting polls, and starves some
