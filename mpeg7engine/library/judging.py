@@ -177,6 +177,9 @@ class Judging(Keywords):
     def _counts(self) -> dict[str, _Count]:
         return {}
 
+    def _tallies(self, key: str) -> Mapping[str, Tally]:
+        return self._count(key).tallies
+
     def _count(self, key: str) -> _Count:
         """Counts again only the objects whose votes changed."""
         topic, old = judgements.topic(key), self._counts.get(key)

@@ -17,7 +17,6 @@ from mpeg7engine.library.vectors import Vectors, current_vectors
 from mpeg7engine.ontology.fuzzy import HOLDS
 from mpeg7engine.packing import pack
 from mpeg7engine.qlang.runs import best_of_runs
-from mpeg7engine.rank.blas import one_blas_thread
 from mpeg7engine.rank.remembered import Recent, Remembered
 from mpeg7engine.rank.taught import Arrays, in_blocks
 from mpeg7engine.semantic.files import ModelError, NotEmbeddedError, model_folder, require_extra
@@ -69,10 +68,9 @@ class Phrases(Folder):
         """For each entry."""
 
         def score(read: Arrays, rows: Rows) -> Floats:
-            with one_blas_thread():
-                return in_blocks(
-                    lambda part: grades(margins(vectors.entries, read["text"], part)), rows, TEXT_ANCHORS
-                )
+            return in_blocks(
+                lambda part: grades(margins(vectors.entries, read["text"], part)), rows, TEXT_ANCHORS
+            )
 
         file = self._cache / "grades" / f"{_digest(vectors.generation, text)}.npz"
         return self._graded.get(file, partial(Remembered, file)).scores(

@@ -1,7 +1,7 @@
 """Pages of cards to judge, and what users have said so far."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -110,9 +110,6 @@ class Reviewing(Pages):
             objects.append(VotedObject(each, tally.standing, *said, own, held.get(each)))
         users = Counter(voter.name for tally in counted.values() for voter in tally.votes)
         return VotePage(tuple(objects), len(chosen), part.start, dict(users.most_common()))
-
-    def _tallies(self, key: str) -> Mapping[str, Tally]:
-        return self._count(key).tallies
 
     def _card_page(
         self,

@@ -150,9 +150,8 @@ def _as_seen(table: Table, rows: Rows, memberships: Grades) -> Worths:
     seen = (objects["end"].take(rows) - objects["start"].take(rows)).astype(np.float32)
     seen[seen == 0] = GLIMPSE  # a still lasts no time, and can be looked at
     size = objects["size"].take(rows)
-    plain = np.fmin(size / np.float32(SPECK), 1) * np.minimum(
-        seen / GLIMPSE, 1
-    )  # an unknown size is no speck
+    # An unknown size is no speck.
+    plain = np.fmin(size / np.float32(SPECK), 1) * np.minimum(seen / GLIMPSE, 1)
     prominence = np.sqrt(np.fmin(np.fmax(size, 0), 1)) * seen / (seen + GLIMPSE)
     obscurity = np.subtract(1, prominence, dtype=np.float64) * PROMINENCE
     return np.asarray(memberships * (1 - (1 - FAINTEST) * (1 - plain)) - obscurity)
